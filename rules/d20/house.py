@@ -1,0 +1,94 @@
+"""The d20 figures that a CM may change."""
+
+from collections.abc import Iterator
+
+from rules.d20.fear import PER_STEP
+from rules.fear import REACTIONS
+from rules.house import HouseRule, Standing
+
+FEAR_TABLE = {
+    # column: (heading, Willpower lost, SAN lost, reaction)
+    "terrible": ("Terrible failure", "1d4", 2, "flees"),
+    "failure": ("Failure", "1", 1, "shaken"),
+    "success": ("Any success", "0", 0, "holds"),
+}
+
+
+def _fear_table() -> Iterator[HouseRule]:
+    for column, (heading, willpower, san, reaction) in FEAR_TABLE.items():
+        for row, label, default, span, choices in (
+            ("willpower", "Willpower lost", willpower, None, ()),
+            ("san", "SAN lost if mind-blasting", san, (0, 99), ()),
+            ("reaction", "Reaction", reaction, None, tuple((word, word) for word in REACTIONS)),
+        ):
+            yield HouseRule(
+                f"fear_{column}_{row}",
+                "The fear table",
+                f"{heading}: {label}",
+                default,
+                Standing.HOUSE,
+                span=span,
+                choices=choices,
+                cell=(label, heading),
+            )
+
+
+HOUSE_RULES = (
+    *_fear_table(),
+    HouseRule(
+        "outnumbering",
+        "Checks",
+        "Fear penalty for each step of outnumbering",
+        PER_STEP,
+        Standing.RULING,
+        "The second edition’s −10, at five points to one.",
+        span=(0, 20),
+    ),
+    HouseRule(
+        "advantage",
+        "Checks",
+        "Advantage keeps",
+        "lower",
+        Standing.RULING,
+        "The text says the higher die, which hurts in a game where you roll under.",
+        choices=(("lower", "the lower die"), ("printed", "the higher die, as printed")),
+    ),
+    HouseRule(
+        "rounding",
+        "Checks",
+        "A skill’s average rounds",
+        "down",
+        Standing.RULING,
+        "The text does not say.",
+        choices=(("down", "down"), ("nearest", "to the nearest, halves up")),
+    ),
+    HouseRule(
+        "untrained_percent",
+        "Checks",
+        "Untrained use, as a percentage of the average",
+        50,
+        Standing.HOUSE,
+        "Only for skills that allow it. 0 forbids it for all.",
+        span=(0, 100),
+    ),
+    HouseRule("sleep_willpower", "Recovery", "Willpower for an hour of sleep", 2, Standing.PUBLISHED, span=(0, 99)),
+    HouseRule("active_stamina", "Recovery", "Stamina for an active day", 1, Standing.PUBLISHED, span=(0, 99)),
+    HouseRule(
+        "rest_stamina",
+        "Recovery",
+        "Stamina for a day of rest or care",
+        2,
+        Standing.PUBLISHED,
+        "That rest and care do not add up is our ruling.",
+        span=(0, 99),
+    ),
+    HouseRule(
+        "night_hours",
+        "Recovery",
+        "Hours of sleep in each day that passes",
+        8,
+        Standing.HOUSE,
+        "This is how days bring Willpower back.",
+        span=(0, 24),
+    ),
+)

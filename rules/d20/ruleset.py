@@ -1,0 +1,116 @@
+"""The d20 rules, as the site asks for them."""
+
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+
+from rules.checks import FAIL, PASS, Check, Grade, Roll, Target, Term
+from rules.d20 import checks, skills
+from rules.d20 import fear as d20_fear
+from rules.d20.house import HOUSE_RULES
+from rules.dice import Expression, checked_face
+from rules.fear import Fear, Fright
+from rules.house import House
+from rules.sheet import Pool, Rating, Sheet, Stat
+
+STATS = (
+    Stat("AGL", "Agility"),
+    Stat("CON", "Constitution"),
+    Stat("DEX", "Dexterity"),
+    Stat("STR", "Strength"),
+    Stat("CHA", "Charisma"),
+    Stat("INT", "Intelligence"),
+    Stat("PER", "Perception"),
+    Stat("WPR", "Willpower"),
+)
+POOLS = (
+    Pool("stamina", "Stamina", "Stamina", "Stamina", limit="CON"),
+    Pool("willpower", "Willpower", "Willpower", "Willpower", limit="WPR"),
+    Pool("luck", "LUCK", "LUCK", "LUCK", start=12, rollable=True),
+    Pool("psy", "PSY", "PSY", "PSY", start=6),
+    Pool("insight", "Insight", "Insight Point", "Insight Points"),
+    Pool("san", "SAN", "SAN", "SAN", start=16),
+)
+MEANINGS = {
+    checks.Grade.TERRIBLE: "It fails, and makes things worse.",
+    checks.Grade.FAILURE: "It does not work.",
+    checks.Grade.LIMITED: "It works, but may cost time or resources.",
+    checks.Grade.MODERATE: "It works as it should.",
+    checks.Grade.HIGH: "It works, and saves time or resources.",
+    checks.Grade.COMPLETE: "It works, and brings a bonus.",
+}
+GRADES = {key: Grade(key.value, key.title(), meaning, key.success, key.value) for key, meaning in MEANINGS.items()}
+SANITY = ((16, "Very Stable"), (12, "Stable"), (11, "Just Stable"), (1, "Unstable"), (0, "Lost"))
+
+
+class D20:
+    key = "d20"
+    name = "d20"
+    die = checks.SIDES
+    stats: tuple[Stat, ...] = STATS
+    stat_span = (6, 16)
+    pools: Mapping[str, Pool] = {pool.key: pool for pool in POOLS}
+    grades = tuple(GRADES.values())
+    schools: tuple[str, ...] = ("Communicative", "Incorporeal", "Protective", "Restorative")
+    luck_pool = "luck"
+
+    def __init__(self, house_rules: Mapping[str, int | str]) -> None:
+        self.house = House(HOUSE_RULES, house_rules)
+        self._as_printed = self.house.choice("advantage") == "printed"
+
+    def is_lost(self, sheet: Sheet) -> bool:
+        return sheet.pools["san"] == 0
+
+    def conditions(self, sheet: Sheet) -> tuple[str, ...]:
+        return tuple(word for pool, word in (("stamina", "down"), ("willpower", "broken")) if not sheet.pools[pool])
+
+    def pool_note(self, pool: str, sheet: Sheet) -> str:
+        return next(word for least, word in SANITY if sheet.pools[pool] >= least) if pool == "san" else ""
+
+    def rate_skill(self, stats: Sequence[int], level: int | None) -> Rating | None:
+        average = skills.average(stats, rounding=self.house.choice("rounding"))
+        if level is not None:
+            return Rating(Target((Term(average), Term(level))), skills.rank(level))
+        if not (percent := self.house.number("untrained_percent")):
+            return None
+        return Rating(Target.of(average * percent // 100, f"{percent}% of {average} ="), "Untrained")
+
+    def resolve(self, check: Check, dice: Sequence[int]) -> Roll:
+        faces = tuple(checked_face(face, self.die) for face in dice)
+        if len(faces) != check.dice_needed:
+            raise ValueError(f"This roll takes {'two dice' if check.dice_needed == 2 else 'one die'}.")
+        return self._roll(check, faces, checks.kept_die(faces, advantage=check.advantage, as_printed=self._as_printed))
+
+    def _roll(self, check: Check, dice: tuple[int, ...], kept: int) -> Roll:
+        target = check.target.total
+        grade = GRADES[checks.grade(target, kept, criticals=check.criticals)]
+        critical = check.criticals and kept in (checks.BEST, checks.WORST)
+        enough = grade.success and (critical or target - kept >= check.required_margin)
+        if check.general:
+            grade = PASS if grade.success else FAIL
+        return Roll(check, dice, kept, grade, enough, critical)
+
+    def outcomes(self, check: Check) -> Sequence[tuple[Roll, Fraction]]:
+        odds = checks.face_odds(advantage=check.advantage, disadvantage=check.disadvantage, as_printed=self._as_printed)
+        return [(self._roll(check, (face,), face), chance) for face, chance in odds]
+
+    def winner(self, first: Roll, second: Roll) -> int | None:
+        return checks.better_side(*((r.grade.success, r.margin, r.check.target.base) for r in (first, second)))
+
+    def fear_target(self, sheet: Sheet, fear: Fear) -> Target | None:
+        if not d20_fear.must_roll(sheet, fear):
+            return None
+        return d20_fear.target_for(sheet, fear, per_step=self.house.number("outnumbering"))
+
+    def fright(self, grade: Grade, fear: Fear) -> Fright:
+        column = f"fear_{'success' if grade.success else grade.key}"
+        losses = {"willpower": self.house.dice(f"{column}_willpower")}
+        if fear.mind_blasting:
+            losses["san"] = Expression(plus=self.house.number(f"{column}_san"))
+        return Fright(losses, self.house.choice(f"{column}_reaction"))
+
+    def sleep(self, hours: int) -> Mapping[str, int]:
+        return {"willpower": hours * self.house.number("sleep_willpower")}
+
+    def rest(self, days: int, *, active: bool) -> Mapping[str, int]:
+        stamina = days * self.house.number("active_stamina" if active else "rest_stamina")
+        return {"stamina": stamina, **self.sleep(days * self.house.number("night_hours"))}

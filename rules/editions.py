@@ -1,0 +1,17 @@
+"""The rule sets that a campaign can play."""
+
+from collections.abc import Mapping
+
+from rules.d20.ruleset import D20
+from rules.ruleset import Ruleset
+
+_EDITIONS = {D20.key: D20}
+DEFAULT = D20.key
+
+
+def choices() -> list[tuple[str, str]]:
+    return [(key, edition.name) for key, edition in _EDITIONS.items()]
+
+
+def ruleset(key: str, house_rules: Mapping[str, int | str] | None = None) -> Ruleset:
+    return _EDITIONS[key](house_rules or {})

@@ -1,0 +1,60 @@
+"""The figures that a CM may change, and where each default comes from."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from enum import StrEnum
+
+from rules.dice import Expression
+
+
+class Standing(StrEnum):
+    PUBLISHED = "published"
+    RULING = "our ruling"
+    HOUSE = "house default"
+
+
+@dataclass(frozen=True)
+class HouseRule:
+    """A number within `span`, one of `choices`, or else a dice expression."""
+
+    key: str
+    group: str
+    label: str
+    default: int | str
+    standing: Standing
+    help: str = ""
+    span: tuple[int, int] | None = None
+    choices: tuple[tuple[str, str], ...] = ()
+    cell: tuple[str, str] | None = None  # its row and column, where the group is a table
+
+    def clean(self, value: object) -> int | str:
+        if self.span:
+            low, high = self.span
+            if not isinstance(value, int) or not low <= value <= high:
+                raise ValueError(f"Use a whole number from {low} to {high}.")
+            return value
+        if not self.choices:
+            return str(Expression.parse(str(value)))
+        if value not in dict(self.choices):
+            raise ValueError(f"Choose one of {', '.join(dict(self.choices))}.")
+        return str(value)
+
+    def show(self, value: int | str) -> str:
+        return dict(self.choices).get(str(value), str(value))
+
+
+class House:
+    """One campaign's values: the defaults, with its changes on top."""
+
+    def __init__(self, rules: Iterable[HouseRule], changes: Mapping[str, int | str]) -> None:
+        self.rules = {rule.key: rule for rule in rules}
+        self.values = {key: changes.get(key, rule.default) for key, rule in self.rules.items()}
+
+    def number(self, key: str) -> int:
+        return int(self.values[key])
+
+    def choice(self, key: str) -> str:
+        return str(self.values[key])
+
+    def dice(self, key: str) -> Expression:
+        return Expression.parse(self.choice(key))

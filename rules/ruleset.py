@@ -1,0 +1,53 @@
+"""What the site asks of an edition. Pages ask these questions, and never which edition they have."""
+
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from typing import Protocol
+
+from rules.checks import Check, Grade, Roll, Target
+from rules.fear import Fear, Fright
+from rules.house import House
+from rules.sheet import Pool, Rating, Sheet, Stat
+
+
+class Ruleset(Protocol):
+    key: str
+    name: str
+    house: House
+    die: int
+    stats: tuple[Stat, ...]
+    stat_span: tuple[int, int]  # the normal range; a CM may go outside it
+    pools: Mapping[str, Pool]
+    grades: tuple[Grade, ...]  # worst first
+    schools: tuple[str, ...]
+    luck_pool: str  # what a player spends for advantage
+
+    def is_lost(self, sheet: Sheet) -> bool:
+        """Whether the character passes out of the player's hands."""
+
+    def conditions(self, sheet: Sheet) -> tuple[str, ...]:
+        """What the pools say of the character, such as "down"."""
+
+    def pool_note(self, pool: str, sheet: Sheet) -> str:
+        """A word to show under a pool's value, or nothing."""
+
+    def rate_skill(self, stats: Sequence[int], level: int | None) -> Rating | None:
+        """A level of None is untrained use, which house rules may forbid."""
+
+    def resolve(self, check: Check, dice: Sequence[int]) -> Roll: ...
+
+    def outcomes(self, check: Check) -> Sequence[tuple[Roll, Fraction]]:
+        """Every way that a check can come out, with its exact chance."""
+
+    def winner(self, first: Roll, second: Roll) -> int | None: ...
+
+    def fear_target(self, sheet: Sheet, fear: Fear) -> Target | None:
+        """None where this character need not roll."""
+
+    def fright(self, grade: Grade, fear: Fear) -> Fright: ...
+
+    def sleep(self, hours: int) -> Mapping[str, int]:
+        """What each pool regains."""
+
+    def rest(self, days: int, *, active: bool) -> Mapping[str, int]:
+        """What each pool regains. Active days have neither rest nor medical care."""
