@@ -6,8 +6,7 @@ from dataclasses import dataclass
 from rules.dice import Expression
 from rules.sheet import Sheet, same_subject
 
-HOLDS = "holds"
-REACTIONS = (HOLDS, "shaken", "flees")
+REACTIONS = ("holds", "shaken", "flees")
 WILLPOWER = "willpower"  # the pool that fear is rolled against, and wears down
 
 

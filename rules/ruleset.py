@@ -20,6 +20,7 @@ class Ruleset(Protocol):
     pools: Mapping[str, Pool]
     grades: tuple[Grade, ...]  # worst first
     schools: tuple[str, ...]
+    usual_check: str  # the key of what the CM is first offered to call
     luck_pool: str  # what a player spends for advantage
 
     def is_lost(self, sheet: Sheet) -> bool:

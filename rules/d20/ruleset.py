@@ -51,6 +51,7 @@ class D20:
     pools: Mapping[str, Pool] = {pool.key: pool for pool in POOLS}
     grades = tuple(GRADES.values())
     schools: tuple[str, ...] = ("Communicative", "Incorporeal", "Protective", "Restorative")
+    usual_check = "stat:PER"
     luck_pool = "luck"
 
     def __init__(self, house_rules: Mapping[str, int | str]) -> None:

@@ -101,10 +101,8 @@ def test_contests(first, second, winner):
 def test_a_contest_over_every_pair_of_faces():
     for one, other in product(FACES, FACES):
         # 14 against 12: the first wins ties, so keeps up while rolling at most 2 higher.
-        if one <= 14 and (other > 12 or one <= other + 2):
-            expected = 0
-        else:
-            expected = 1 if other <= 12 else None
+        first_wins = one <= 14 and (other > 12 or one <= other + 2)
+        expected = 0 if first_wins else 1 if other <= 12 else None
         assert d20.contest((14, one), (12, other)) == expected
         assert d20.contest((12, other), (14, one)) == {0: 1, 1: 0, None: None}[expected]
 

@@ -1,0 +1,20 @@
+"""What every page's frame needs."""
+
+from typing import Any
+
+from django.conf import settings
+from django.http import HttpRequest
+
+
+def theme(request: HttpRequest) -> str:
+    return "light" if request.COOKIES.get("chill_theme") == "light" else "dark"
+
+
+def frame(request: HttpRequest) -> dict[str, Any]:
+    member = getattr(request, "member", None)
+    return {
+        "me": member,
+        "campaign": member.campaign if member else None,
+        "theme": theme(request),
+        "csrf_cookie": settings.CSRF_COOKIE_NAME,
+    }

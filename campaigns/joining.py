@@ -1,0 +1,78 @@
+"""Players coming in by the campaign's code, coming back, and being removed."""
+
+import secrets
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import timezone
+
+from campaigns import ledger
+from campaigns.access import current_members, require_cm
+from campaigns.live import notify
+from campaigns.models import Campaign, Knock, Link, Member
+from campaigns.models.people import new_join_code
+from campaigns.refusal import Refused
+
+KNOCK_LASTS = timedelta(minutes=15)
+
+
+def players(campaign: Campaign) -> QuerySet[Member]:
+    return campaign.members.filter(active=True, role=Member.Role.PLAYER)
+
+
+@transaction.atomic
+def join(campaign: Campaign, name: str) -> Member:
+    ledger.lock(campaign.pk)
+    if players(campaign).filter(name__iexact=name).exists():
+        raise Refused(
+            f"{name} is already in this campaign. If that is you, tap your name below; if not, add an initial.",
+            field="name",
+        )
+    notify.campaign(campaign.pk)
+    return Member.objects.create(campaign=campaign, name=name, role=Member.Role.PLAYER)
+
+
+def knocks() -> QuerySet[Knock]:
+    return Knock.objects.filter(expires_at__gt=timezone.now(), member__active=True).select_related("member")
+
+
+def waiting(campaign: Campaign) -> QuerySet[Knock]:
+    return knocks().filter(member__campaign=campaign, admitted=False)
+
+
+@transaction.atomic
+def knock(player: Member) -> Knock:
+    notify.campaign(player.campaign_id)
+    number = 100 + secrets.randbelow(900)
+    return Knock.objects.create(member=player, number=number, expires_at=timezone.now() + KNOCK_LASTS)
+
+
+def answer_knock(*, by: Member, knock: Knock, admit: bool) -> None:
+    require_cm(by)
+    with ledger.locked(by) as campaign:
+        found = Knock.objects.filter(pk=knock.pk, member__campaign=campaign, admitted=False)
+        if not admit:
+            found.delete()
+        elif not found.filter(expires_at__gt=timezone.now()).update(admitted=True):
+            raise Refused(f"That request has lapsed or was answered. Ask {knock.member} to scan the code again.")
+        notify.campaign(campaign.pk)
+
+
+def replace_code(*, by: Member) -> None:
+    """The old code stops working. Those who are in stay in."""
+    require_cm(by)
+    with ledger.locked(by) as campaign:
+        Campaign.objects.filter(pk=campaign.pk).update(join_code=new_join_code())
+        Knock.objects.filter(member__campaign=campaign).delete()
+        notify.campaign(campaign.pk)
+
+
+def remove(*, by: Member, member: Member) -> None:
+    require_cm(by)
+    with ledger.locked(by) as campaign:
+        if not current_members(campaign.pk).filter(role=Member.Role.CM).exclude(pk=member.pk).exists():
+            raise Refused("A campaign needs a Chill Master. Invite another before this one leaves.")
+        campaign.members.filter(pk=member.pk).update(active=False)
+        Link.objects.filter(campaign=campaign, member=member).delete()
+        notify.campaign(campaign.pk)

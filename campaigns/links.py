@@ -1,0 +1,50 @@
+"""One-time links. Only a hash is stored, so the database alone signs nobody in."""
+
+import hashlib
+import secrets
+from datetime import timedelta
+
+from django.db.models import QuerySet
+from django.urls import reverse
+from django.utils import timezone
+
+from campaigns.models import Link, Member, User
+
+LIFETIMES = {
+    Link.Purpose.FIRST_ADMIN: timedelta(days=1),
+    Link.Purpose.INVITE_CM: timedelta(days=7),
+    Link.Purpose.SIGN_IN: timedelta(days=1),
+    Link.Purpose.NEW_PASSWORD: timedelta(hours=1),
+    Link.Purpose.PLAYER: timedelta(days=7),
+}
+
+
+def _digest(token: str) -> str:
+    return hashlib.sha256(token.encode()).hexdigest()
+
+
+def issue(
+    purpose: Link.Purpose, *, user: User | None = None, member: Member | None = None, destination: str = ""
+) -> str:
+    """Returns the link's path, which cannot be had again."""
+    token = secrets.token_urlsafe(24)
+    Link.objects.create(
+        digest=_digest(token),
+        purpose=purpose,
+        user=user,
+        member=member,
+        campaign=member.campaign if member else None,
+        destination=destination,
+        expires_at=timezone.now() + LIFETIMES[purpose],
+    )
+    return reverse("link", args=[token])
+
+
+def site_has_admin() -> bool:
+    return User.objects.filter(is_superuser=True, is_active=True).exists()
+
+
+def usable(token: str) -> QuerySet[Link]:
+    links = Link.objects.filter(digest=_digest(token), expires_at__gt=timezone.now())
+    links = links.exclude(member__active=False).exclude(user__is_active=False)
+    return links.exclude(purpose=Link.Purpose.FIRST_ADMIN) if site_has_admin() else links

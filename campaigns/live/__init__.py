@@ -1,0 +1,1 @@
+"""Pushes rendered fragments to open pages. See docs/architecture.md."""

@@ -1,0 +1,17 @@
+from campaigns.models.doors import Knock, Link
+from campaigns.models.ledger import Audience, Change, Entry, Receipt
+from campaigns.models.people import Campaign, Identified, Member, Party, User
+
+__all__ = [
+    "Audience",
+    "Campaign",
+    "Change",
+    "Entry",
+    "Identified",
+    "Knock",
+    "Link",
+    "Member",
+    "Party",
+    "Receipt",
+    "User",
+]

@@ -1,0 +1,41 @@
+"""Ways in: one-time links, and players asking to be let back."""
+
+from django.db import models
+
+from campaigns.models.people import Campaign, Identified, Member, User
+
+
+class Link(Identified):
+    class Purpose(models.TextChoices):
+        FIRST_ADMIN = "first-admin"
+        INVITE_CM = "invite-cm"
+        SIGN_IN = "sign-in"
+        NEW_PASSWORD = "new-password"
+        PLAYER = "player"
+
+    digest = models.CharField(max_length=64, unique=True)
+    purpose = models.CharField(max_length=16, choices=Purpose.choices)
+    user = models.ForeignKey(User, models.CASCADE, null=True, blank=True)
+    campaign = models.ForeignKey(Campaign, models.CASCADE, null=True, blank=True)
+    member = models.ForeignKey(Member, models.CASCADE, null=True, blank=True, help_text="The player, or who invites.")
+    destination = models.CharField(max_length=200, blank=True)
+    expires_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return self.purpose
+
+
+class Knock(Identified):
+    """A browser that claims to be a returning player, and waits for a CM to agree."""
+
+    member = models.ForeignKey(Member, models.CASCADE, related_name="knocks")
+    # Shown on both screens, so that the CM can tell two claims to one name apart.
+    number = models.PositiveSmallIntegerField()
+    admitted = models.BooleanField(default=False)
+    expires_at = models.DateTimeField()
+
+    class Meta:
+        ordering = ["expires_at"]
+
+    def __str__(self) -> str:
+        return f"{self.member} ({self.number})"

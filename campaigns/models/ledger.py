@@ -1,0 +1,90 @@
+"""The ledger's tables. Write to them only through campaigns.ledger."""
+
+import uuid
+
+import pgtrigger
+from django.contrib.postgres.fields import ArrayField
+from django.db import models
+from django.utils import timezone
+
+from campaigns.models.people import Campaign, Member
+
+APPEND_ONLY = "append_only"
+
+
+class Audience(models.TextChoices):
+    PARTY = "party", "The party’s players"
+    OWNERS = "owners", "The players of its subjects"
+    CM = "cm", "Chill Masters only"
+
+
+class Entry(models.Model):
+    """One action. `id` gives the order and stays on the server; pages use `uid`, which shows no gaps."""
+
+    uid = models.UUIDField(unique=True, default=uuid.uuid4)
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="entries", db_index=False)
+    party = models.UUIDField(null=True, help_text="Empty where it concerns the whole campaign.")
+    session = models.UUIDField(null=True, help_text="Empty between sessions.")
+    actor = models.ForeignKey(Member, models.RESTRICT, related_name="+", db_index=False)
+    at = models.DateTimeField(default=timezone.now)
+    kind = models.CharField(max_length=24)
+    audience = models.CharField(max_length=8, choices=Audience.choices)
+    subjects = ArrayField(models.UUIDField(), default=list)
+    summary = models.TextField(blank=True)
+    reason = models.TextField(blank=True)
+    data = models.JSONField(default=dict)
+    cause = models.UUIDField(null=True, help_text="The entry that this follows from, and is undone with.")
+    root = models.ForeignKey("self", models.CASCADE, null=True, related_name="reversals", db_index=False)
+    step = models.PositiveIntegerField(default=0, help_text="Odd steps undo the root, and even ones redo it.")
+
+    class Meta:
+        verbose_name_plural = "entries"
+        indexes = [
+            models.Index(fields=["campaign", "-id"], name="entry_newest"),
+            models.Index(fields=["session", "-id"], name="entry_by_session"),
+            models.Index(fields=["cause"], name="entry_by_cause", condition=models.Q(cause__isnull=False)),
+        ]
+        constraints = [models.UniqueConstraint(fields=["root", "step"], name="one_reversal_a_step")]
+        triggers = [pgtrigger.Protect(name=APPEND_ONLY, operation=pgtrigger.Update | pgtrigger.Delete)]
+
+    def __str__(self) -> str:
+        return self.summary or self.kind
+
+
+class Change(models.Model):
+    """One field of one subject, before and after. None means that the field was absent."""
+
+    entry = models.ForeignKey(Entry, models.CASCADE, related_name="changes")
+    kind = models.CharField(max_length=16)
+    subject = models.UUIDField(db_index=True)
+    field = models.TextField()
+    before = models.JSONField(null=True)
+    after = models.JSONField(null=True)
+    # The words as they were on the day, so that the log reads the same after a renaming.
+    name = models.TextField()
+    label = models.TextField(blank=True, help_text="Empty for bookkeeping that the log does not show.")
+    opening = models.BooleanField(default=False, help_text="A starting value, which undo leaves alone.")
+
+    class Meta:
+        ordering = ["id"]
+        triggers = [pgtrigger.Protect(name=APPEND_ONLY, operation=pgtrigger.Update | pgtrigger.Delete)]
+
+    def __str__(self) -> str:
+        return f"{self.name}: {self.field}"
+
+
+class Receipt(models.Model):
+    """The reply to a tap, kept so that a retry gets it again instead of acting twice."""
+
+    member = models.ForeignKey(Member, models.CASCADE, related_name="+", db_index=False)
+    key = models.CharField(max_length=64)
+    status = models.PositiveSmallIntegerField()
+    location = models.TextField(blank=True)
+    body = models.TextField(blank=True)
+    at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["member", "key"], name="one_receipt_a_tap")]
+
+    def __str__(self) -> str:
+        return self.key

@@ -1,0 +1,92 @@
+"""Accounts, campaigns, parties and members."""
+
+import secrets
+import uuid
+
+from django.contrib.auth.models import AbstractUser
+from django.db import models
+from django.db.models.functions import Lower
+
+from rules import editions
+from rules.ruleset import Ruleset
+
+NAME_LENGTH = 80
+
+
+class Identified(models.Model):
+    """Random ids, so that no address or page betrays how many hidden things exist."""
+
+    id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
+
+    class Meta:
+        abstract = True
+
+
+class User(AbstractUser):
+    """A Chill Master or an admin. Players have no account."""
+
+
+def new_join_code() -> str:
+    # No look-alike letters, because people copy it by eye when a camera will not scan.
+    return "".join(secrets.choice("abcdefghjkmnpqrstuvwxyz23456789") for _ in range(12))
+
+
+class Campaign(Identified):
+    name = models.CharField(max_length=NAME_LENGTH)
+    ruleset = models.CharField("rule set", max_length=8, choices=editions.choices, default=editions.DEFAULT)
+    house_rules = models.JSONField(default=dict, blank=True, help_text="Only those that differ from the defaults.")
+    join_code = models.CharField(max_length=32, unique=True, default=new_join_code)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def rules(self) -> Ruleset:
+        return editions.ruleset(self.ruleset, self.house_rules)
+
+
+class Party(Identified):
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="parties")
+    name = models.CharField(max_length=NAME_LENGTH)
+    # A plain id, because sessions belong to a higher app. The ledger files each entry under it.
+    session = models.UUIDField(null=True, blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["created_at"]
+        verbose_name_plural = "parties"
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Member(Identified):
+    """A place in one campaign: a CM's hangs on an account, a player's on a browser."""
+
+    class Role(models.TextChoices):
+        CM = "cm", "Chill Master"
+        PLAYER = "player"
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="members")
+    name = models.CharField(max_length=150)
+    role = models.CharField(max_length=8, choices=Role.choices)
+    user = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="memberships")
+    active = models.BooleanField(default=True)
+    joined_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["joined_at"]
+        constraints = [
+            models.UniqueConstraint(fields=["campaign", "user"], name="one_membership_an_account"),
+            models.UniqueConstraint(
+                "campaign", Lower("name"), condition=models.Q(active=True, role="player"), name="one_player_a_name"
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def is_cm(self) -> bool:
+        return self.role == self.Role.CM

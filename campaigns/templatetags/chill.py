@@ -1,0 +1,57 @@
+"""Small tags that every app's templates use."""
+
+import secrets
+from fractions import Fraction
+from typing import Any
+
+import segno
+from django import forms, template
+from django.urls import reverse
+from django.utils.html import format_html
+from django.utils.safestring import SafeString, mark_safe
+
+from campaigns.taps import KEY_FIELD
+
+register = template.Library()
+
+
+@register.simple_tag(takes_context=True)
+def form_keys(context: template.Context) -> SafeString:
+    """For a form that the browser sends itself: sent twice, it applies once."""
+    hidden = '<input type="hidden" name="{}" value="{}">'
+    return format_html(hidden * 2, "csrfmiddlewaretoken", context["csrf_token"], KEY_FIELD, secrets.token_urlsafe(12))
+
+
+@register.filter
+def qr(url: str) -> SafeString:
+    svg = segno.make(url, error="m").svg_inline(omitsize=True, light="#fff", border=3, svgclass="qr")
+    return mark_safe(svg.replace("<svg", '<svg role="img" aria-label="QR code of the link"', 1))
+
+
+@register.filter
+def percent(chance: Fraction) -> str:
+    return f"{float(chance) * 100:.2f}".rstrip("0").rstrip(".")
+
+
+@register.filter
+def signed(number: int) -> str:
+    return f"{number:+}".replace("-", "−")
+
+
+@register.filter
+def minus(number: object) -> str:
+    return str(number).replace("-", "−")
+
+
+@register.filter
+def labelled(field: forms.BoundField, label: Any) -> SafeString:
+    """The bare widget, for a table cell where no <label> is shown."""
+    return field.as_widget(attrs={"aria-label": str(label)})
+
+
+@register.simple_tag(takes_context=True)
+def nav_link(context: template.Context, words: str, *names: str) -> SafeString:
+    """A link to the first of the campaign's pages named, marked as current on any of them."""
+    current = "page" if context["request"].resolver_match.url_name in names else "false"
+    address = reverse(names[0], args=[context["campaign"].pk])
+    return format_html('<a href="{}" aria-current="{}">{}</a>', address, current, words)

@@ -1,0 +1,93 @@
+"""The CM's side of the door: the code, links, admitting and removing."""
+
+from uuid import UUID
+
+from django.conf import settings
+from django.contrib import messages
+from django.contrib.auth.decorators import login_required
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_POST
+
+from campaigns import addresses, joining, links
+from campaigns.models import Knock, Link, Member
+from campaigns.refusal import Refused
+from campaigns.taps import cm_view, done
+
+
+@cm_view
+def invite(request: HttpRequest, by: Member) -> HttpResponse:
+    context = {"knocks": joining.waiting(by.campaign), "players": joining.players(by.campaign)}
+    origins = addresses.origins(request)
+    origin = request.GET["at"] if request.GET.get("at") in origins else origins[0]
+    return render(
+        request,
+        "campaigns/invite.html",
+        {
+            **context,
+            "url": origin + reverse("join", args=[by.campaign.join_code]),
+            "others": [other for other in origins if other != origin and not addresses.is_loopback(other)],
+            "unreachable": addresses.is_loopback(origin),
+            "lan": settings.CHILL_LAN,
+        },
+    )
+
+
+@cm_view
+@require_POST
+def replace_code(request: HttpRequest, by: Member) -> HttpResponse:
+    joining.replace_code(by=by)
+    messages.success(request, "This is the new code. The old one no longer works.")
+    return redirect("invite", by.campaign_id)
+
+
+@cm_view
+@require_POST
+def answer_knock(request: HttpRequest, by: Member, knock_id: UUID) -> HttpResponse:
+    knock = Knock.objects.filter(pk=knock_id, member__campaign=by.campaign).first()
+    if not knock:
+        raise Refused("That request has been answered already.")
+    joining.answer_knock(by=by, knock=knock, admit="admit" in request.POST)
+    return done()
+
+
+@cm_view
+@require_POST
+def remove_member(request: HttpRequest, by: Member, member_id: UUID) -> HttpResponse:
+    member = get_object_or_404(by.campaign.members, pk=member_id)
+    joining.remove(by=by, member=member)
+    messages.success(request, f"{member} is no longer in {by.campaign}.")
+    return redirect("home") if member == by else redirect("campaign-settings", by.campaign_id)
+
+
+def _show_link(request: HttpRequest, purpose: Link.Purpose, member: Member | None, title: str) -> HttpResponse:
+    url = addresses.origins(request)[0] + links.issue(purpose, member=member)
+    context = {"url": url, "title": title, "days": links.LIFETIMES[purpose].days}
+    return render(request, "campaigns/new_link.html", context)
+
+
+@cm_view
+@require_POST
+@never_cache
+def player_link(request: HttpRequest, by: Member, member_id: UUID) -> HttpResponse:
+    player = get_object_or_404(joining.players(by.campaign), pk=member_id)
+    return _show_link(request, Link.Purpose.PLAYER, player, f"A link for {player}")
+
+
+@cm_view
+@require_POST
+@never_cache
+def invite_cm(request: HttpRequest, by: Member) -> HttpResponse:
+    return _show_link(request, Link.Purpose.INVITE_CM, by, "A link for another Chill Master")
+
+
+@login_required
+@require_POST
+@never_cache
+def invite_to_site(request: HttpRequest) -> HttpResponse:
+    if not request.user.is_superuser:
+        raise PermissionDenied("Only the admin can do that.")
+    return _show_link(request, Link.Purpose.INVITE_CM, None, "A link for a new Chill Master")

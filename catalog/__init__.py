@@ -1,0 +1,1 @@
+"""The editable tables: site-wide rows, and rows of one campaign."""

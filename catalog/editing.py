@@ -1,0 +1,44 @@
+"""Saving and removing rows, so that open sheets follow and no character loses anything."""
+
+from django.db import transaction
+
+from campaigns.live import notify
+from catalog.models import Row
+
+
+def _publish(row: Row) -> None:
+    if row.campaign_id:
+        notify.campaign(row.campaign_id)
+    else:
+        notify.everyone()
+
+
+@transaction.atomic
+def save(row: Row) -> None:
+    row.save()
+    _publish(row)
+
+
+def in_use(row: Row) -> bool:
+    """Whether anything refers to the row. A skill that a character has lost still counts, because of undo."""
+    return any(
+        relation.related_model._base_manager.filter(**{relation.field.name: row}).exists()  # type: ignore[union-attr]
+        for relation in row._meta.related_objects
+    )
+
+
+def must_stay(row: Row) -> bool:
+    # A deleted starter row would be added again at the next start.
+    return bool(row.starter) or in_use(row)
+
+
+@transaction.atomic
+def remove(row: Row) -> bool:
+    """Delete the row, or retire it if it must stay. Returns whether it was deleted."""
+    if must_stay(row):
+        row.retired = True
+        save(row)
+        return False
+    _publish(row)
+    row.delete()
+    return True

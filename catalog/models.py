@@ -1,0 +1,133 @@
+from typing import Any, ClassVar
+
+from django.contrib.postgres.fields import ArrayField
+from django.core.exceptions import ValidationError
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from django.db.models.functions import Lower
+
+from campaigns.models import Campaign, Identified
+from rules import editions
+from rules.dice import Expression
+from rules.ruleset import Ruleset
+
+
+def between(low: int, high: int) -> list[Any]:
+    return [MinValueValidator(low), MaxValueValidator(high)]
+
+
+class Row(Identified):
+    kind: ClassVar[str]
+
+    ruleset = models.CharField("rule set", max_length=8, choices=editions.choices, default=editions.DEFAULT)
+    campaign = models.ForeignKey(
+        Campaign, models.CASCADE, null=True, blank=True, help_text="Leave empty for a row that every campaign has."
+    )
+    name = models.CharField(max_length=60)
+    description = models.CharField(max_length=300, blank=True)
+    retired = models.BooleanField(default=False, help_text="Characters who have it keep it. Nobody else can take it.")
+    # The row's name in the starter tables, which a renaming leaves alone, so that it is not added again.
+    starter = models.CharField(max_length=60, blank=True, editable=False)
+    published = models.CharField(max_length=200, blank=True, editable=False)
+    updated_at = models.DateTimeField(auto_now=True)
+
+    class Meta:
+        abstract = True
+        ordering = ["name"]
+        constraints = [
+            models.UniqueConstraint(
+                Lower("name"),
+                "ruleset",
+                "campaign",
+                nulls_distinct=False,
+                name="one_%(class)s_a_name",
+                violation_error_message="A row of this name exists, perhaps retired. Edit that one, or pick another.",
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def clean(self) -> None:
+        self.name = " ".join(self.name.split())
+        if self.ruleset not in dict(editions.choices()):
+            return
+        problems = self.problems(editions.ruleset(self.ruleset))
+        if self.campaign and self.campaign.ruleset != self.ruleset:
+            problems["campaign"] = f"{self.campaign} plays {self.campaign.rules.name}. Choose that rule set."
+        if problems:
+            raise ValidationError(problems)
+
+    def problems(self, rules: Ruleset) -> dict[str, str]:
+        """What is wrong with the row in this rule set, by field."""
+        return {}
+
+    @property
+    def source(self) -> str:
+        if not self.starter:
+            return "Added here"
+        return f"House default. Published: {self.published}" if self.published else "House default"
+
+
+class Skill(Row):
+    kind = "skill"
+
+    stats = ArrayField(models.CharField(max_length=3), verbose_name="statistics")
+    category = models.CharField(max_length=40, blank=True)
+    untrained = models.BooleanField("usable untrained", default=True)
+    takes_subject = models.BooleanField("takes a subject", default=False, help_text="As in Language: Latin.")
+    free = models.BooleanField(default=False, help_text="Every character has it at the lowest level.")
+
+    def problems(self, rules: Ruleset) -> dict[str, str]:
+        known = [stat.key for stat in rules.stats]
+        if unknown := [stat for stat in self.stats or () if stat not in known]:
+            return {"stats": f"{rules.name} has no statistic {unknown[0]}. Choose from {', '.join(known)}."}
+        if self.stats and len(set(self.stats)) < len(self.stats):
+            return {"stats": "Name each statistic once."}
+        if self.free and self.takes_subject:
+            return {"free": "A free skill cannot take a subject. Clear one of the two."}
+        return {}
+
+
+class Edge(Row):
+    kind = "edge"
+
+    drawback = models.BooleanField(default=False, help_text="A drawback returns its points instead of costing them.")
+    points = models.SmallIntegerField("points a level", default=1, validators=between(0, 99))
+    levels = models.SmallIntegerField(default=1, validators=between(1, 20))
+    takes_subject = models.BooleanField("takes a subject", default=False, help_text="As in Phobia: spiders.")
+    fear_modifier = models.SmallIntegerField(
+        default=0, validators=between(-100, 100), help_text="Added to the target of fear checks, for each level."
+    )
+    phobia = models.BooleanField(default=False, help_text="Meeting its subject calls for a fear check at its level.")
+
+    class Meta(Row.Meta):
+        verbose_name = "edge or drawback"
+        verbose_name_plural = "edges and drawbacks"
+
+    def problems(self, rules: Ruleset) -> dict[str, str]:
+        if self.phobia and not (self.takes_subject and self.drawback):
+            return {"phobia": "A phobia is a drawback that takes a subject. Tick both."}
+        return {}
+
+
+class Discipline(Row):
+    kind = "discipline"
+    takes_subject = False
+
+    school = models.CharField(max_length=40)
+    cost = models.CharField("Willpower cost", max_length=20, help_text="A number or dice, such as 2 or 1d4.")
+
+    def problems(self, rules: Ruleset) -> dict[str, str]:
+        problems = {}
+        if self.school and self.school not in rules.schools:
+            problems["school"] = f"Choose one of {', '.join(rules.schools)}."
+        try:
+            self.cost = self.cost and str(Expression.parse(self.cost))
+        except ValueError as error:
+            problems["cost"] = str(error)
+        return problems
+
+
+Learnable = Skill | Edge | Discipline
+LEARNABLE: dict[str, type[Learnable]] = {"skill": Skill, "edge": Edge, "discipline": Discipline}

@@ -1,0 +1,46 @@
+"""Who may see a character, and who may act for one."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any, Concatenate
+from uuid import UUID
+
+from django.core.exceptions import PermissionDenied
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+
+from campaigns import access, taps
+from campaigns.models import Member
+from campaigns.refusal import Refused
+from characters.models import Character
+
+
+def may_see(member: Member, character: Character) -> bool:
+    return member.is_cm or character.owner_id == member.pk
+
+
+def require_sight(member: Member, character: Character) -> None:
+    if not may_see(member, character):
+        raise PermissionDenied(f"{character} is not your character. Ask the Chill Master if that should change.")
+
+
+def require_control(member: Member, character: Character) -> None:
+    require_sight(member, character)
+    if not character.active:
+        raise Refused(f"{character} is no longer in the campaign.")
+    if character.lost and not member.is_cm:
+        raise Refused(f"{character} is an NPC now, so only the Chill Master can act for them.")
+
+
+def character_view(view: Callable[Concatenate[HttpRequest, Member, Character, ...], HttpResponse]) -> taps.View:
+    """For the character's player and the CMs. The view is given the member and the character in place of ids."""
+
+    @wraps(view)
+    def wrapper(request: HttpRequest, campaign_id: UUID, character_id: UUID, **kwargs: Any) -> HttpResponse:
+        members = access.memberships_in(request, campaign_id)
+        character = get_object_or_404(Character, campaign_id=campaign_id, pk=character_id, active=True)
+        by = next((member for member in members if may_see(member, character)), members[0])
+        require_sight(by, character)
+        return taps.serve(request, by, lambda: view(request, by, character, **kwargs))
+
+    return wrapper

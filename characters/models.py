@@ -1,0 +1,92 @@
+from functools import cached_property
+
+from django.db import models
+
+from campaigns.models import Campaign, Identified, Member, Party
+from campaigns.models.people import NAME_LENGTH
+from catalog.models import Discipline, Edge, Skill
+
+SUBJECT_LENGTH = 60
+
+
+class Character(Identified):
+    """Statistics and pools are keyed by the campaign's rule set, so that one table serves every edition."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="characters")
+    party = models.ForeignKey(Party, models.RESTRICT, related_name="characters")
+    owner = models.ForeignKey(Member, models.RESTRICT, null=True, blank=True, related_name="characters")
+    name = models.CharField(max_length=NAME_LENGTH)
+    profile = models.JSONField(default=dict, blank=True)
+    stats = models.JSONField(default=dict)
+    pools = models.JSONField(default=dict)
+    active = models.BooleanField(default=False, help_text="Off once the entry that made it is undone.")
+    here = models.BooleanField(default=True)
+    lost = models.BooleanField(default=False, help_text="Has become an NPC. The player keeps a read-only sheet.")
+    reaction = models.CharField(max_length=20, blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["created_at"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def in_party(self) -> bool:
+        """Whether "the party" includes this character tonight."""
+        return self.here and not self.lost
+
+    @cached_property
+    def held(self) -> dict[str, "Holding"]:
+        return {holding.key: holding for holding in self.holdings.all()}
+
+
+class Holding(models.Model):
+    """A skill, edge or discipline that a character has, or once had."""
+
+    character = models.ForeignKey(Character, models.CASCADE, related_name="holdings")
+    skill = models.ForeignKey(Skill, models.RESTRICT, null=True, related_name="holdings")
+    edge = models.ForeignKey(Edge, models.RESTRICT, null=True, related_name="holdings")
+    discipline = models.ForeignKey(Discipline, models.RESTRICT, null=True, related_name="holdings")
+    subject = models.CharField(max_length=SUBJECT_LENGTH, blank=True)
+    # Emptied instead of deleted, so that the catalog row is still there for an undo.
+    level = models.SmallIntegerField(null=True)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["character", "skill", "edge", "discipline", "subject"], nulls_distinct=False, name="held_once"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.key
+
+    @property
+    def kind(self) -> str:
+        return "skill" if self.skill_id else "edge" if self.edge_id else "discipline"
+
+    @property
+    def row_id(self) -> str:
+        return str(self.skill_id or self.edge_id or self.discipline_id)
+
+    @property
+    def key(self) -> str:
+        return holding_key(self.kind, self.row_id, self.subject)
+
+
+def holding_key(kind: str, row_id: object, subject: str = "") -> str:
+    """Names a holding in the ledger and in forms."""
+    return f"{kind}:{row_id}:{subject}"
+
+
+def split_key(key: str) -> tuple[str, str, str]:
+    """Any field's key as (kind, name or row id, subject)."""
+    kind, _, rest = key.partition(":")
+    name, _, subject = rest.partition(":")
+    return kind, name, subject
+
+
+def titled(row: object, subject: str) -> str:
+    return f"{row}: {subject}" if subject else str(row)

@@ -1,0 +1,105 @@
+"""A character as the ledger sees one.
+
+The keys are the plain columns below, profile:KEY, stat:KEY, pool:KEY, and KIND:ROW:SUBJECT for a holding's level.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+from uuid import UUID
+
+from campaigns import ledger
+from campaigns.ledger.trackers import plain
+from campaigns.models import Change
+from catalog.models import LEARNABLE
+from catalog.tables import Catalog
+from characters.models import Character, Holding, split_key, titled
+from rules.sheet import Sheet
+
+COLUMNS = {
+    "name": "name",
+    "party": "party",
+    "owner": "player",
+    "active": "place in the campaign",
+    "here": "presence",
+    "lost": "standing as an NPC",
+    "reaction": "reaction",
+}
+LINKS = ("party", "owner")
+SHOWN = ("name", "reaction", "lost")
+MAPS = {"profile": "profile", "stat": "stats", "pool": "pools"}
+
+
+class CharacterTracker(ledger.Tracker[Character]):
+    kind = "character"
+    model = Character
+
+    def state(self, subject: Character) -> dict[str, Any]:
+        keys = [*COLUMNS, *(f"{kind}:{key}" for kind, name in MAPS.items() for key in getattr(subject, name))]
+        return {key: self.read(subject, key) for key in [*keys, *subject.held]}
+
+    def read(self, subject: Character, field: str) -> Any:
+        kind, key, _ = split_key(field)
+        if kind in MAPS:
+            return getattr(subject, MAPS[kind]).get(key)
+        if kind in LEARNABLE:
+            return holding.level if (holding := subject.held.get(field)) else None
+        return plain(getattr(subject, f"{field}_id" if field in LINKS else field))
+
+    def write(self, subject: Character, field: str, value: Any) -> None:
+        kind, key, held_subject = split_key(field)
+        if kind in MAPS:
+            values = {**getattr(subject, MAPS[kind]), key: value}
+            setattr(subject, MAPS[kind], {key: value for key, value in values.items() if value is not None})
+        elif kind in LEARNABLE:
+            new = Holding(character=subject, subject=held_subject, **{f"{kind}_id": UUID(key)})
+            holding = subject.held.setdefault(field, new)
+            holding.level = value
+            holding.save()
+        elif field in LINKS:
+            setattr(subject, f"{field}_id", value and UUID(value))
+        else:
+            setattr(subject, field, "" if value is None else value)
+
+    def label(self, recording: ledger.Recording, subject: Character, field: str) -> str:
+        kind, key, held_subject = split_key(field)
+        if kind == "pool":
+            return recording.rules.pools[key].label
+        if kind in LEARNABLE:
+            catalog = recording.once(Catalog)
+            return titled(catalog.table(kind)[key], held_subject)
+        if kind in MAPS:
+            return key if kind == "stat" else key.capitalize()
+        return field.capitalize() if field in SHOWN else ""
+
+    def describe(self, recording: ledger.Recording, subject: Character, field: str) -> str:
+        return f"{subject}’s {COLUMNS.get(field) or self.label(recording, subject, field)}"
+
+    def settle(self, recording: ledger.Recording, subject: Character) -> None:
+        for key, pool in recording.rules.pools.items():
+            if pool.limit and subject.pools[key] > subject.stats[pool.limit]:
+                recording.set(subject, f"pool:{key}", subject.stats[pool.limit])
+        if _beyond_saving(recording, subject):
+            recording.set(subject, "lost", True)
+
+    def reverse(self, recording: ledger.Recording, subject: Character, changes: Sequence[Change]) -> None:
+        was_beyond_saving = _beyond_saving(recording, subject)
+        pools = [change for change in changes if change.field.startswith("pool:")]
+        super().reverse(recording, subject, [c for c in changes if c not in pools and c.field != "lost"])
+        for change in pools:
+            # By the amount, not back to the old value, so that later changes to the pool stand.
+            held, amount = self.read(subject, change.field), change.before - change.after
+            if held + amount < 0:
+                pool = recording.rules.pools[split_key(change.field)[1]]
+                what = f"it would take {pool.amount(-amount)} from {subject}, who has only {held}"
+                raise recording.blocked(subject, change, what)
+            recording.set(subject, change.field, held + amount)
+        lost = next((change for change in changes if change.field == "lost"), None)
+        if lost and (lost.after or not pools):
+            recording.set(subject, "lost", lost.before)
+        elif was_beyond_saving and recording.entry.step % 2:
+            # Undoing any of the losses gives them back. settle() takes them again if it was not enough.
+            recording.set(subject, "lost", False)
+
+
+def _beyond_saving(recording: ledger.Recording, character: Character) -> bool:
+    return recording.rules.is_lost(Sheet(character.stats, character.pools))

@@ -1,0 +1,23 @@
+"""Phrases for the log."""
+
+from collections.abc import Iterable, Mapping
+
+from rules.sheet import Pool
+
+
+def listed(things: Iterable[object]) -> str:
+    *most, last = map(str, things)
+    return f"{', '.join(most)} and {last}" if most else last
+
+
+def counted(number: int, unit: str) -> str:
+    return f"{number} {unit}{'' if number == 1 else 's'}"
+
+
+def gains_and_losses(pools: Mapping[str, Pool], amounts: Mapping[str, int], *, plural: bool = False) -> list[list[str]]:
+    """As pairs of verb and amounts: [["gains", "1 LUCK"], ["and loses", "2 SAN"]]."""
+    phrases: list[list[str]] = []
+    for verb, sign in (("gain", 1), ("lose", -1)):
+        if moved := [pools[pool].amount(abs(amount)) for pool, amount in amounts.items() if amount * sign > 0]:
+            phrases.append([f"{'and ' if phrases else ''}{verb}{'' if plural else 's'}", listed(moved)])
+    return phrases

@@ -1,0 +1,1 @@
+"""Settings, the server, the private database and the commands. Nothing imports this."""

@@ -1,0 +1,3 @@
+from chillsite.cli import main
+
+main()

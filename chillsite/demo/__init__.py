@@ -1,0 +1,111 @@
+"""A campaign that is played through the real services, so that every line of its log can be undone."""
+
+from typing import Any
+
+from django.urls import reverse
+
+from campaigns import joining, ledger, links, setup
+from campaigns.models import Link, Member, Party, User
+from catalog.tables import Catalog
+from characters import pools, roster
+from characters.models import Character, holding_key
+from chillsite.demo.cast import CAST, Envoy
+from rules.dice import Seeded
+from rules.fear import Fear
+from sessions import answers, calls, nights, notes, rest, rolling
+from sessions.rolling import Throw
+
+
+def play(ruleset: str) -> Member:
+    """Returns the CM."""
+    user = User.objects.create_user("chillmaster")
+    cm = setup.create_campaign(user=user, name="The Hollow at Greywater", party="The envoys", ruleset=ruleset)
+    party, catalog = cm.campaign.parties.get(), Catalog(cm.campaign)
+    envoys = [
+        roster.create(by=joining.join(cm.campaign, envoy.player), party=party, values=_values(envoy, catalog))
+        for envoy in CAST
+    ]
+    night = Night(cm, party, envoys, catalog)
+    night.first()
+    night.second()
+    return cm
+
+
+def sign_in_links(cm: Member) -> dict[str, str]:
+    admin = User.objects.create_superuser("admin")
+    table = reverse("table", args=[cm.campaign_id, cm.campaign.parties.get().pk])
+    found = {
+        "CM": links.issue(Link.Purpose.SIGN_IN, user=cm.user, destination=table),
+        "Admin": links.issue(Link.Purpose.SIGN_IN, user=admin, destination=reverse("admin:index")),
+    }
+    for character in cm.campaign.characters.exclude(owner=None):
+        sheet = reverse("sheet", args=[cm.campaign_id, character.pk])
+        found[f"Player {character}"] = links.issue(Link.Purpose.PLAYER, member=character.owner, destination=sheet)
+    return found
+
+
+def _key(catalog: Catalog, kind: str, title: str) -> str:
+    name, _, subject = title.partition(": ")
+    return holding_key(kind, next(pk for pk, row in catalog.table(kind).items() if row.name == name), subject)
+
+
+def _values(envoy: Envoy, catalog: Catalog) -> dict[str, Any]:
+    held = {"skill": envoy.skills, "edge": envoy.edges, "discipline": dict.fromkeys(envoy.disciplines, 0)}
+    return {
+        "name": envoy.name,
+        "profile:profession": envoy.profession,
+        **{f"stat:{stat.key}": value for stat, value in zip(catalog.campaign.rules.stats, envoy.stats, strict=True)},
+        **{_key(catalog, kind, title): level for kind, levels in held.items() for title, level in levels.items()},
+    }
+
+
+class Night:
+    def __init__(self, cm: Member, party: Party, envoys: list[Character], catalog: Catalog) -> None:
+        self.cm, self.party, self.envoys, self.catalog, self.dice = cm, party, envoys, catalog, Seeded(7)
+
+    def note(self, text: str) -> None:
+        notes.add(by=self.cm, party=self.party, text=text)
+
+    def award(self, to: list[Character], reason: str, **amounts: int) -> Any:
+        return pools.award(by=self.cm, to=to, amounts=amounts, reason=reason)
+
+    def call(self, plan: calls.Plan) -> None:
+        answers.roll_the_rest(by=self.cm, call=calls.make(by=self.cm, plan=plan), source=self.dice)
+
+    def skill(self, name: str) -> str:
+        return _key(self.catalog, "skill", name)
+
+    def roll(self, envoy: Character, skill: str) -> None:
+        assert envoy.owner
+        rolling.roll(by=envoy.owner, character=envoy, what=self.skill(skill), throw=Throw(source=self.dice))
+
+    def first(self) -> None:
+        ada, okoro, jun, wren, tom, ines = self.envoys
+        nights.start(by=self.cm, party=self.party)
+        self.note("The reservoir is down forty feet, and the old village is showing.")
+        self.roll(ada, "Forensics")
+        self.call(calls.check(self.party, [jun, tom, ines], self.skill("Investigation"), modifier=-2))
+        horror = Fear(4, mind_blasting=True)
+        self.call(calls.fear(self.party, self.envoys, horror, story="The body on the slab coughs up lake water"))
+        self.award([tom], "Thrown through the mortuary door", stamina=-9)
+        self.award([wren, okoro], "Heard the bell under the water", psy=3)
+        self.award(self.envoys, "Lived until morning", insight=3)
+        nights.end(by=self.cm, session=self.party.nights.get())
+        rest.rest(by=self.cm, party=self.party, days=1)
+
+    def second(self) -> None:
+        ada, okoro, jun, wren, tom, ines = self.envoys
+        nights.start(by=self.cm, party=self.party)
+        sexton = calls.Side(name="The sexton", number=12)
+        self.call(calls.contest(self.party, calls.Side(okoro, self.skill("Persuasion")), sexton))
+        self.call(
+            calls.fear(self.party, self.envoys, Fear(3, phobia="the dead"), story="Wet footprints climb the aisle")
+        )
+        self.award([ada, wren], "The crypt stairs give way", stamina=-3)
+        self.note("The church door was bolted from inside.")
+        self.roll(ines, "Research")
+        self.award(self.envoys, "Found the parish register", insight=2)
+        ledger.undo(by=self.cm, entry=self.award([okoro], "", stamina=-3))
+        self.call(calls.check(self.party, [tom], self.skill("Tracking"), secret=True))
+        self.roll(jun, "Photography")
+        self.award([ada], "Thought to count the graves", luck=1)

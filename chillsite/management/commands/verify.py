@@ -1,0 +1,23 @@
+from typing import Any
+
+from django.core.management import CommandError
+
+from campaigns import ledger
+from campaigns.models import Campaign
+from characters.wording import counted
+from chillsite import database
+from chillsite.management.base import ChillCommand
+
+
+class Command(ChillCommand):
+    help = "Replay every campaign's ledger, and compare it with the sheets."
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        with database.opened():
+            campaigns = list(Campaign.objects.all())
+            problems = [f"{campaign}: {found}" for campaign in campaigns for found in ledger.disagreements(campaign.pk)]
+        for problem in problems:
+            self.stdout.write(problem)
+        if problems:
+            raise CommandError(f"The ledger and the sheets disagree in {counted(len(problems), 'place')}.")
+        self.stdout.write(f"The ledger and the sheets agree in {counted(len(campaigns), 'campaign')}.")

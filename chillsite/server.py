@@ -1,0 +1,86 @@
+"""Runs the site: uvicorn, the stream wrapper, and Django on a fixed pool of threads."""
+
+import asyncio
+import errno
+import logging
+import socket
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+
+import uvicorn
+from a2wsgi import WSGIMiddleware
+from django.core.management import CommandError
+from django.core.wsgi import get_wsgi_application
+from django.db import connection
+
+from campaigns.live.asgi import LiveApp
+from campaigns.live.hub import Hub
+from campaigns.live.listener import Listener
+from chillsite import database
+from chillsite.postgres.cluster import Cluster
+
+logger = logging.getLogger(__name__)
+
+THREADS = 8
+
+
+def bind(port: int, *, lan: bool) -> socket.socket:
+    """Done before anything else, so that a busy port costs nothing."""
+    try:
+        bound = socket.create_server(("0.0.0.0" if lan else "127.0.0.1", port), backlog=2048)
+    except OSError as error:
+        problem = "is in use" if error.errno == errno.EADDRINUSE else "is not open to this user"
+        raise CommandError(
+            f"Port {port} {problem}; choose another with --port {max(port, 8000) % 65535 + 1}."
+        ) from None
+    # Accepted sockets inherit this. Without it, small replies wait 40 ms for an acknowledgement.
+    bound.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return bound
+
+
+class Server(uvicorn.Server):
+    def __init__(self, announce: Callable[[], None]) -> None:
+        self._hub, self._announce, self._database = Hub(), announce, database.parameters()
+        app = LiveApp(WSGIMiddleware(get_wsgi_application(), workers=THREADS), self._hub)  # type: ignore[arg-type]
+        # No access log, because paths hold sign-in links.
+        options = {"access_log": False, "log_config": None, "server_header": False, "timeout_graceful_shutdown": 3}
+        super().__init__(uvicorn.Config(app, lifespan="off", ws="none", timeout_keep_alive=75, **options))  # type: ignore[arg-type]
+
+    async def startup(self, sockets: list[socket.socket] | None = None) -> None:
+        self._listener = Listener(self._hub, self._database)
+        self._listener.start()
+        await asyncio.to_thread(self._listener.ready.wait, 10)
+        await super().startup(sockets)
+        self._announce()
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self._listener.stopping.set()
+        self._hub.stop_listening()  # uvicorn would wait for open streams for ever
+        await super().shutdown(sockets)
+
+
+@contextmanager
+def _watching(cluster: Cluster | None) -> Iterator[None]:
+    stopping = threading.Event()
+
+    def watch() -> None:
+        while cluster and not stopping.wait(1):
+            try:
+                cluster.revive()
+            except (CommandError, OSError) as error:
+                logger.error("%s", error)
+
+    thread = threading.Thread(target=watch, name="database-watch", daemon=True)
+    thread.start()
+    try:
+        yield
+    finally:
+        stopping.set()
+        thread.join()
+
+
+def run(bound: socket.socket, cluster: Cluster | None, announce: Callable[[], None]) -> None:
+    connection.close()
+    with _watching(cluster), suppress(KeyboardInterrupt):
+        Server(announce).run([bound])

@@ -1,0 +1,118 @@
+"""Importing this starts nothing and writes nothing. chillsite.database fills in the database and the secret key."""
+
+import os
+import secrets
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import django_stubs_ext
+from csp.constants import NONE, SELF
+from django.core.exceptions import ImproperlyConfigured
+
+django_stubs_ext.monkeypatch()
+
+_PACKAGE = Path(__file__).resolve().parent
+# A wheel carries templates/ and static/ inside this package; a checkout has them beside it.
+ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
+
+CHILL_LAN = False  # set by --lan
+CHILL_URL = os.environ.get("CHILL_URL", "").rstrip("/")
+_public = urlsplit(CHILL_URL)
+if CHILL_URL and (_public.scheme not in ("http", "https") or not _public.hostname or _public.path):
+    raise ImproperlyConfigured("CHILL_URL must be an address without a path, such as https://chill.example.org.")
+_https = _public.scheme == "https"
+
+SECRET_KEY = secrets.token_urlsafe(50)
+DEBUG = False
+# A laptop's address changes. Nothing is served without a cookie or a link, so any name for it will do.
+ALLOWED_HOSTS = [_public.hostname, "localhost", "127.0.0.1"] if _public.hostname else ["*"]
+CSRF_TRUSTED_ORIGINS = [CHILL_URL] if CHILL_URL else []
+CSRF_FAILURE_VIEW = "chillsite.views.csrf_failure"
+CSRF_COOKIE_NAME = "chill_csrf"
+SESSION_COOKIE_NAME = "chill_session"
+SESSION_COOKIE_AGE = 365 * 24 * 3600
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _https
+# Browsers log an error for this header on plain http.
+SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin" if _https else None
+CONTENT_SECURITY_POLICY = {
+    "DIRECTIVES": {
+        "default-src": [SELF],
+        "base-uri": [NONE],
+        "object-src": [NONE],
+        "form-action": [SELF],
+        "frame-ancestors": [NONE],
+    }
+}
+
+INSTALLED_APPS = [
+    "chillsite",
+    "campaigns",
+    "catalog",
+    "characters",
+    "sessions",
+    "django.contrib.admin",
+    "django.contrib.auth",
+    "django.contrib.contenttypes",
+    "django.contrib.messages",
+    "django.contrib.postgres",
+    "django.contrib.sessions",
+    "django.contrib.staticfiles",
+    "django.forms",
+    "django_htmx",
+    "pgtrigger",
+]
+MIDDLEWARE = [
+    "django.middleware.security.SecurityMiddleware",
+    "whitenoise.middleware.WhiteNoiseMiddleware",
+    "django.middleware.gzip.GZipMiddleware",
+    "csp.middleware.CSPMiddleware",
+    "django.contrib.sessions.middleware.SessionMiddleware",
+    "django.middleware.common.CommonMiddleware",
+    "django.middleware.csrf.CsrfViewMiddleware",
+    "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.contrib.messages.middleware.MessageMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
+]
+ROOT_URLCONF = "chillsite.urls"
+TEMPLATES = [
+    {
+        "BACKEND": "django.template.backends.django.DjangoTemplates",
+        "DIRS": [ASSETS / "templates"],
+        "APP_DIRS": True,
+        "OPTIONS": {
+            "builtins": ["campaigns.templatetags.chill", "characters.templatetags.bars"],
+            "context_processors": [
+                "django.template.context_processors.request",
+                "django.contrib.auth.context_processors.auth",
+                "django.contrib.messages.context_processors.messages",
+                "campaigns.context.frame",
+            ],
+        },
+    }
+]
+FORM_RENDERER = "campaigns.fields.Renderer"
+
+DATABASES = {"default": {"ENGINE": "django.db.backends.postgresql", "NAME": "chill", "CONN_HEALTH_CHECKS": True}}
+DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+AUTH_USER_MODEL = "campaigns.User"
+AUTH_PASSWORD_VALIDATORS = [
+    {"NAME": f"django.contrib.auth.password_validation.{name}Validator"} for name in ("MinimumLength", "CommonPassword")
+]
+LOGIN_URL = "sign-in"
+LOGIN_REDIRECT_URL = "home"
+
+USE_I18N = False
+TIME_ZONE = "UTC"
+
+STATIC_URL = "/static/"
+STATICFILES_DIRS = [ASSETS / "static"]
+
+LOGGING = {
+    "version": 1,
+    "disable_existing_loggers": False,
+    "handlers": {"stderr": {"class": "logging.StreamHandler"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    # A 4xx is the user's business, and its path can hold a sign-in link.
+    "loggers": {name: {"level": "ERROR"} for name in ("django.request", "django.security.csrf", "psycopg.pool")},
+}

@@ -1,0 +1,24 @@
+from django.contrib import admin
+from django.contrib.auth.models import Group
+from django.urls import include, path
+
+from campaigns.views.accounts import sign_out
+from chillsite import views
+
+admin.site.site_header = admin.site.site_title = "Chill admin"
+admin.site.index_title = "Tables and accounts"
+admin.site.unregister(Group)
+
+urlpatterns = [
+    path("", include("campaigns.urls")),
+    path("c/<uuid:campaign_id>/", include("characters.urls")),
+    path("c/<uuid:campaign_id>/", include("sessions.urls")),
+    path("admin/login/", views.admin_sign_in),
+    path("admin/logout/", sign_out),
+    path("admin/", admin.site.urls),
+]
+
+handler400 = views.bad_request
+handler403 = views.forbidden
+handler404 = views.not_found
+handler500 = views.server_error

@@ -1,0 +1,1 @@
+"""A night's play: the table, the live sheet, checks, and the log."""

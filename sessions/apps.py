@@ -1,0 +1,17 @@
+from django.apps import AppConfig
+
+
+class SessionsConfig(AppConfig):
+    name = "sessions"
+    label = "play"  # Django's own app has the label "sessions"
+
+    def ready(self) -> None:
+        from campaigns import ledger
+        from campaigns.live import painting
+        from sessions import live, nights
+        from sessions.models import Seat
+
+        ledger.register(nights.SessionTracker())
+        ledger.register(ledger.AttributeTracker("seat", Seat, dict.fromkeys(("state", "result"), "{}’s answer")))
+        painting.register(live.TABLE, live.paint_table)
+        painting.register(live.SHEET, live.paint_sheet)

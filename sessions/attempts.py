@@ -1,0 +1,73 @@
+"""A roll that is about to be made. The odds shown and the roll itself come from the same attempt."""
+
+from dataclasses import dataclass, replace
+from fractions import Fraction
+from functools import cached_property
+
+from characters.models import Character
+from characters.sheets import CharacterSheet
+from rules import odds
+from rules.checks import Check, Grade, Target
+from rules.dice import Expression
+from rules.fear import WILLPOWER, Fear
+from rules.ruleset import Ruleset
+from sessions.models import Call, Seat
+
+
+@dataclass(frozen=True)
+class Attempt:
+    rules: Ruleset
+    character: Character | None
+    name: str
+    what: str
+    check: Check
+    key: str = ""
+    fear: Fear | None = None
+
+    @cached_property
+    def odds(self) -> dict[Grade, Fraction]:
+        return odds.by_grade(self.rules, self.check)
+
+    @property
+    def chance(self) -> Fraction:
+        return odds.of_success(self.rules, self.check)
+
+    @property
+    def luck_held(self) -> int:
+        return int(self.character.pools.get(self.rules.luck_pool, 0)) if self.character else 0
+
+    @cached_property
+    def with_luck(self) -> "Attempt":
+        target = self.check.target
+        if self.key == f"pool:{self.rules.luck_pool}":
+            target = target.modified(-1, "spent")  # the point is gone before the die is rolled
+        return replace(self, check=replace(self.check, target=target, advantage=True))
+
+    @property
+    def loss_dice(self) -> list[tuple[Grade, Expression]]:
+        """The grades that would call for a roll of loss dice."""
+        if not self.fear:
+            return []
+        losses = ((grade, self.rules.fright(grade, self.fear).losses[WILLPOWER]) for grade in self.rules.grades)
+        return [(grade, loss) for grade, loss in losses if loss.count]
+
+
+def of_sheet(sheet: CharacterSheet, key: str, modifier: int = 0, **options: int) -> Attempt | None:
+    """None where the character cannot try it. `options` are the fields of a Check."""
+    if not (rollable := sheet.rollable(key)):
+        return None
+    check = Check(rollable.target.modified(modifier), **options)  # type: ignore[arg-type]
+    return Attempt(sheet.rules, sheet.character, sheet.character.name, rollable.name, check, rollable.key)
+
+
+def of_seat(rules: Ruleset, seat: Seat, sheet: CharacterSheet | None) -> Attempt | None:
+    """Worked out from the sheet as it is now, so a loss since the call counts."""
+    if not sheet:
+        check = Check(Target.of(seat.number or 0).modified(seat.modifier))
+        return None if seat.character_id else Attempt(rules, None, seat.name, "Contest", check)
+    if seat.call.kind != Call.Kind.FEAR:
+        return of_sheet(sheet, seat.what, seat.modifier, **seat.call.terms)
+    fear = Fear(**seat.call.terms)
+    if not (target := rules.fear_target(sheet.values, fear)):
+        return None
+    return Attempt(rules, sheet.character, sheet.character.name, "Fear check", Check(target), fear=fear)

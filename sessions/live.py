@@ -1,0 +1,101 @@
+"""The live parts of the table and the sheet. A page's first load and its stream draw the same ones."""
+
+from collections.abc import Iterable
+from typing import Any
+from uuid import UUID
+
+from django.template.loader import render_to_string
+
+from campaigns import joining
+from campaigns.live.painting import Job, Picture
+from campaigns.models import Entry, Member
+from characters.access import may_see
+from characters.sheets import CharacterSheet
+from rules.fear import REACTIONS
+from sessions.log import reading
+from sessions.log.lines import line
+from sessions.log.reading import Viewer
+from sessions.scene import Scene
+
+TABLE, SHEET = "table", "sheet"
+# Changes to these leave the skills, the edges and the party list as they were.
+PASSING = ("pool:", "reaction", "here", "state", "result")
+# Changes to these alter which past entries a player may read.
+MOVES = ("owner", "party", "active")
+
+
+def _draw(job: Job, template: str, **context: Any) -> str:
+    scene = scene_of(job)
+    return render_to_string(f"{template}.html", {"campaign": scene.campaign, "rules": scene.rules, **context})
+
+
+def scene_of(job: Job) -> Scene:
+    return job.once("scene", lambda: Scene(job.campaign))
+
+
+def _news(job: Job) -> list[Entry]:
+    return job.once("news", lambda: list(reading.actions(job.campaign, reading.CM).filter(pk__in=job.news.entries)))
+
+
+def _fields(entries: Iterable[Entry]) -> set[str]:
+    return {change.field for entry in entries for change in entry.changes.all()}
+
+
+def _log(job: Job, viewer: Viewer, party_id: UUID, *, whole: bool) -> list[str]:
+    rules = scene_of(job).rules
+    if whole:
+        entries = reading.actions(job.campaign, viewer).filter(reading.of_party(party_id))[: reading.PAGE]
+        return [_draw(job, "sessions/log/list", lines=[line(e, viewer, rules) for e in entries], cm=viewer.cm)]
+    news = [entry for entry in reversed(_news(job)) if entry.party in (party_id, None) and viewer.may_read(entry)]
+    return [_draw(job, "sessions/log/line", line=line(entry, viewer, rules), cm=viewer.cm) for entry in news]
+
+
+def paint_table(job: Job, member: Member, party_id: UUID, new: bool) -> Picture | None:
+    return job.once((TABLE, party_id, new), lambda: table(job, party_id, new=new)) if member.is_cm else None
+
+
+def table(job: Job, party_id: UUID, *, new: bool) -> Picture:
+    scene, whole = scene_of(job), new or job.news.everything
+    party = scene.parties[party_id]
+    parts = {
+        "cards": _draw(
+            job, "sessions/table/cards", party=party, sheets=scene.party_sheets(party_id), reactions=REACTIONS
+        ),
+        "calls": _draw(job, "sessions/table/calls", calls=scene.open_calls(party_id)),
+    }
+    if whole or "session" in _fields(_news(job)):
+        parts["status"] = _draw(job, "sessions/table/status", party=party, session=scene.session(party_id))
+    if whole:
+        parts["door"] = _draw(job, "campaigns/door", knocks=joining.waiting(job.campaign))
+    return Picture(parts, _log(job, reading.CM, party_id, whole=new))
+
+
+def paint_sheet(job: Job, member: Member, character_id: UUID, new: bool) -> Picture | None:
+    found = scene_of(job).sheets.get(character_id)
+    if not found or not may_see(member, found.character):
+        return None
+    return job.once((SHEET, character_id, new), lambda: sheet(job, character_id, new=new))
+
+
+def sheet(job: Job, character_id: UUID, *, new: bool) -> Picture:
+    """The page as the character's player sees it, whoever is looking."""
+    scene = scene_of(job)
+    found: CharacterSheet = scene.sheets[character_id]
+    character, mine = found.character, scene.played_with(found.character)
+    viewer = Viewer.playing(mine)
+    news = [entry for entry in _news(job) if viewer.may_read(entry)]
+    moved = not _fields(_news(job)).isdisjoint(MOVES)
+    whole = new or job.news.everything or moved
+    if not (whole or news):
+        return Picture()
+    context = {"sheet": found, "character": character}
+    parts = {
+        "vitals": _draw(job, "characters/sheet/vitals", **context),
+        "prompts": _draw(job, "sessions/sheet/prompts", places=scene.prompts(mine), several=len(mine) > 1),
+    }
+    if whole or not all(field.startswith(PASSING) for field in _fields(news)):
+        fellows = [other.character.name for other in scene.party_sheets(character.party_id) if other is not found]
+        context |= {"fellows": fellows, "party": scene.parties[character.party_id], "mine": mine}
+        for part in ("heading", "stats", "skills", "art", "about"):
+            parts[part] = _draw(job, f"characters/sheet/{part}", **context)
+    return Picture(parts, _log(job, viewer, character.party_id, whole=new or moved))

@@ -1,0 +1,107 @@
+"""An entry in words, for one viewer. A line holds nothing that its viewer may not know."""
+
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+from uuid import UUID
+
+from campaigns.models import Audience, Change, Entry
+from characters import pools
+from characters.wording import gains_and_losses, listed
+from rules.ruleset import Ruleset
+from sessions import notes, revising
+from sessions.log.reading import Viewer
+from sessions.results import Result
+
+
+@dataclass
+class Line:
+    uid: UUID
+    at: datetime
+    kind: str
+    undone: bool
+    secret: bool
+    headline: list[tuple[str, str]] = field(default_factory=list)  # (words, CSS class)
+    details: list[str] = field(default_factory=list)
+    folded: list[str] = field(default_factory=list)  # one for each character, where there are several
+    why: str = ""  # for the sheet's notice, where the viewer's own numbers changed
+    critical: bool = False
+
+    @property
+    def text(self) -> str:
+        return " ".join(words for words, _ in self.headline)
+
+
+def line(entry: Entry, viewer: Viewer, rules: Ruleset) -> Line:
+    """`entry` comes from reading.actions()."""
+    undone = getattr(entry, "steps", 0) % 2 == 1
+    made = Line(entry.uid, entry.at, entry.kind, undone, entry.audience == Audience.CM and entry.kind != notes.KIND)
+    changes = [c for c in entry.changes.all() if c.label and (viewer.cm or c.subject in viewer.characters)]
+    if entry.reason:
+        made.details.append(entry.reason)
+    if entry.kind == notes.KIND:
+        made.headline = [(getattr(entry, "note", ""), "story")]
+    elif "roll" in entry.data:
+        _roll(made, Result(**entry.data["roll"]), viewer)
+        changes = [change for change in changes if change.field != "reaction"]
+    elif entry.kind == pools.AWARD:
+        _award(made, entry, changes, viewer, rules)
+    else:
+        made.headline = [(entry.summary, "")]
+    made.details += entry.data.get("details", []) + (entry.data.get("cm_details", []) if viewer.cm else [])
+    by_name: dict[str, list[str]] = {}
+    for change in changes:
+        by_name.setdefault(change.name, []).append(change_text(change))
+    if len(by_name) > 1:
+        made.folded = [f"{name}: {', '.join(texts)}" for name, texts in by_name.items()]
+    else:
+        for name, texts in by_name.items():
+            made.details += texts if name in made.text else [f"{name}: {', '.join(texts)}"]
+    if changes and not viewer.cm:
+        made.why = " · ".join(filter(None, [f"{'Undone: ' * undone}{made.text}", entry.reason]))
+    return made
+
+
+def change_text(change: Change) -> str:
+    return moved_text(change.field, change.label, change.before, change.after)
+
+
+def moved_text(key: str, label: str, before: Any, after: Any) -> str:
+    if key == "lost":
+        return "becomes an NPC" if after else "is no longer an NPC"
+    if key == "reaction":
+        return after or f"no longer “{before}”"
+    return f"{label} {'none' if before is None else before} → {'none' if after is None else after}"
+
+
+def _award(made: Line, entry: Entry, changes: list[Change], viewer: Viewer, rules: Ruleset) -> None:
+    who, what = entry.data["who"], entry.data["what"]
+    if not viewer.cm:
+        # Who else had a share is their business.
+        names = list(dict.fromkeys(change.name for change in changes))
+        amounts = {c.field.removeprefix("pool:"): c.after - c.before for c in changes if c.field.startswith("pool:")}
+        who, what = listed(names), gains_and_losses(rules.pools, amounts, plural=len(names) > 1)
+    made.headline = [(who, "")]
+    for verb, amount in what:
+        made.headline += [(verb, ""), (amount, "amount")]
+
+
+def _roll(made: Line, result: Result, viewer: Viewer) -> None:
+    own = viewer.cm or (result.character is not None and UUID(result.character) in viewer.characters)
+    opening = f"{result.name} faces fear:" if result.fear else f"{result.name}, {result.what}:"
+    outcome = result.outcome if own else result.grade["label"]
+    if own and result.reaction:
+        outcome += f", {result.reaction}"
+    made.headline = [(opening, ""), (outcome, f"grade {result.grade['tone']}")]
+    if result.verdict:
+        made.headline.append((f"· {result.verdict}", "amount"))
+    dice = str(result.kept) + (f" (of {listed(result.dice)})" if len(result.dice) > 1 else "")
+    if viewer.cm or (own and not result.veiled):
+        check = result.check
+        dice += f" vs {check.target.total}".replace("-", "−")
+        dice += f" ({check.target})" * (len(result.terms) > 1)
+        dice += f", margin {check.required_margin} needed" * bool(check.required_margin)
+    else:
+        dice = f"rolled {dice}"
+    made.details += filter(None, [dice + ", real dice" * result.typed, result.natural, result.loss_dice * own])
+    made.critical = result.critical and made.kind != revising.KIND

@@ -1,0 +1,58 @@
+"""Which entries a viewer may read. What they may not is never loaded for their page."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from uuid import UUID
+
+from django.db.models import IntegerField, OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Coalesce
+
+from campaigns.models import Audience, Campaign, Entry, Member
+from characters.models import Character
+from sessions.models import Note
+
+PAGE = 30
+
+
+@dataclass(frozen=True)
+class Viewer:
+    cm: bool = False
+    characters: frozenset[UUID] = frozenset()
+    parties: frozenset[UUID] = frozenset()
+
+    @classmethod
+    def playing(cls, characters: Collection[Character]) -> "Viewer":
+        return cls(False, frozenset(c.pk for c in characters), frozenset(c.party_id for c in characters))
+
+    @classmethod
+    def of(cls, member: Member) -> "Viewer":
+        return CM if member.is_cm else cls.playing(list(member.characters.filter(active=True)))
+
+    def filter(self) -> Q:
+        if self.cm:
+            return Q()
+        public = Q(audience=Audience.PARTY) & (Q(party__in=self.parties) | Q(party=None))
+        return public | (Q(subjects__overlap=list(self.characters)) & ~Q(audience=Audience.CM))
+
+    def may_read(self, entry: Entry) -> bool:
+        """The same test as filter(), for news that is loaded once for all viewers."""
+        if self.cm or entry.audience == Audience.CM:
+            return self.cm
+        public = entry.audience == Audience.PARTY and entry.party in (*self.parties, None)
+        return public or not self.characters.isdisjoint(entry.subjects)
+
+
+CM = Viewer(cm=True)
+
+
+def actions(campaign: Campaign, viewer: Viewer) -> QuerySet[Entry]:
+    """Newest first. An undo is not a line of its own: it strikes through the action's."""
+    steps = Entry.objects.filter(root=OuterRef("pk")).order_by("-step").values("step")[:1]
+    entries = Entry.objects.filter(viewer.filter(), campaign=campaign, root=None).order_by("-id")
+    if viewer.cm:
+        entries = entries.annotate(note=Subquery(Note.objects.filter(pk=OuterRef("uid")).values("text")))
+    return entries.annotate(steps=Coalesce(Subquery(steps), 0, output_field=IntegerField())).prefetch_related("changes")
+
+
+def of_party(party_id: UUID) -> Q:
+    return Q(party=party_id) | Q(party=None)

@@ -1,0 +1,87 @@
+from django.db import models
+
+from campaigns.models import Campaign, Identified, Party
+from catalog.models import Skill
+from characters.models import Character
+
+
+class Session(Identified):
+    """One night of one party."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="nights")
+    party = models.ForeignKey(Party, models.CASCADE, related_name="nights")
+    number = models.PositiveIntegerField()
+    started_at = models.DateTimeField(null=True, help_text="Empty once its start is undone.")
+    ended_at = models.DateTimeField(null=True)
+
+    class Meta:
+        ordering = ["-number"]
+        constraints = [models.UniqueConstraint(fields=["party", "number"], name="one_session_a_number")]
+
+    def __str__(self) -> str:
+        return f"Session {self.number}"
+
+
+class Call(Identified):
+    """What the CM asked for. It never changes, and has the id of the entry that made it."""
+
+    class Kind(models.TextChoices):
+        CHECK = "check"
+        FEAR = "fear", "Fear check"
+        CONTEST = "contest"
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+")
+    party = models.ForeignKey(Party, models.CASCADE, related_name="+")
+    kind = models.CharField(max_length=16, choices=Kind.choices)
+    title = models.TextField()
+    story = models.TextField(blank=True)
+    secret = models.BooleanField(default=False)
+    veiled = models.BooleanField(default=False, help_text="Players see no modifier, target or odds.")
+    terms = models.JSONField(default=dict, help_text="The fields of a rules Check, or of a Fear.")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.title
+
+
+class Seat(Identified):
+    """One roll that a call asks for: a character's, or that of an opponent with a typed number."""
+
+    class State(models.TextChoices):
+        WAITING = "waiting"
+        HELD = "held", "Rolled in secret, and not yet applied"
+        DONE = "done"
+        CANCELLED = "cancelled"
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+")
+    call = models.ForeignKey(Call, models.CASCADE, related_name="seats")
+    position = models.PositiveSmallIntegerField(default=0)
+    character = models.ForeignKey(Character, models.CASCADE, null=True, related_name="+")
+    name = models.TextField()
+    what = models.TextField(blank=True, help_text="The key of a skill, statistic or pool.")
+    skill = models.ForeignKey(Skill, models.RESTRICT, null=True, related_name="seats")
+    number = models.IntegerField(null=True)
+    modifier = models.IntegerField(default=0)
+    state = models.CharField(max_length=16, choices=State.choices, blank=True, help_text="Empty once undone.")
+    result = models.JSONField(null=True)
+    updated_at = models.DateTimeField(auto_now=True)
+
+    class Meta:
+        ordering = ["position"]
+        indexes = [
+            models.Index(fields=["campaign"], condition=models.Q(state__in=["waiting", "held"]), name="seat_open"),
+            models.Index(fields=["campaign", "updated_at"], name="seat_recent"),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Note(Identified):
+    """A CM's note. Its place in the log is the entry with the same id; its text stays editable."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+")
+    text = models.TextField()
+
+    def __str__(self) -> str:
+        return self.text

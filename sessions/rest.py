@@ -1,0 +1,42 @@
+"""Sleeping for hours and resting for days."""
+
+from collections.abc import Mapping
+
+from campaigns import ledger
+from campaigns.access import require_cm
+from campaigns.models import Audience, Entry, Member, Party
+from campaigns.refusal import Refused
+from characters import pools
+from characters.wording import counted
+
+KIND = "rest"
+
+
+def sleep(*, by: Member, party: Party, hours: int) -> Entry:
+    """For those who are here."""
+    require_cm(by)
+    summary = f"The party sleeps {counted(hours, 'hour')}"
+    with ledger.record(by, KIND, party=party.pk, audience=Audience.PARTY, summary=summary) as recording:
+        _recover(recording, party, recording.rules.sleep(hours), everyone=False)
+        recording.entry.data = {"hours": hours}
+    return recording.entry
+
+
+def rest(*, by: Member, party: Party, days: int, active: bool = False) -> Entry:
+    """Days pass for everyone, here or away."""
+    require_cm(by)
+    summary = f"The party {'carries on for' if active else 'rests'} {counted(days, 'day')}"
+    with ledger.record(by, KIND, party=party.pk, audience=Audience.PARTY, summary=summary) as recording:
+        _recover(recording, party, recording.rules.rest(days, active=active), everyone=True)
+        recording.entry.data = {"days": days}
+    return recording.entry
+
+
+def _recover(recording: ledger.Recording, party: Party, gains: Mapping[str, int], *, everyone: bool) -> None:
+    characters = [c for c in party.characters.filter(active=True) if everyone or c.in_party]
+    if not characters:
+        raise Refused("Nobody is here. Mark a character as here first.")
+    for character in recording.fresh_all(characters):
+        for pool, amount in gains.items():
+            pools.adjust(recording, character, pool, amount)
+        recording.set(character, "reaction", "")

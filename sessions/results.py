@@ -1,0 +1,69 @@
+"""A roll as the ledger keeps it. The field names are stored for good: add to them only with a default."""
+
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from rules.checks import Check, Grade, Roll, Target, Term
+
+
+@dataclass
+class Result:
+    entry: str
+    character: str | None
+    name: str
+    what: str
+    typed: bool
+    luck: bool
+    veiled: bool = False
+    seat: str | None = None
+    fear: dict[str, Any] | None = None
+    # From the Roll:
+    terms: list[dict[str, Any]] = field(default_factory=list)
+    options: dict[str, Any] = field(default_factory=dict)
+    dice: list[int] = field(default_factory=list)
+    kept: int = 0
+    grade: dict[str, Any] = field(default_factory=dict)
+    enough: bool = False
+    critical: bool = False
+    # What it leads to:
+    losses: dict[str, int] = field(default_factory=dict)
+    loss_dice: str = ""
+    reaction: str = ""
+    verdict: str = ""
+    moved: dict[str, list[Any]] = field(default_factory=dict)  # ledger key: [before, after], once applied
+
+    def take(self, roll: Roll) -> None:
+        self.options = asdict(roll.check)
+        self.terms = list(self.options.pop("target")["terms"])
+        self.dice, self.kept, self.grade = list(roll.dice), roll.kept, asdict(roll.grade)
+        self.enough, self.critical = roll.enough, roll.critical
+
+    def stored(self) -> dict[str, Any]:
+        return asdict(self)
+
+    @property
+    def check(self) -> Check:
+        return Check(Target(tuple(Term(**term) for term in self.terms)), **self.options)
+
+    @property
+    def roll(self) -> Roll:
+        # Built from what was stored, so that a house rule changed since does not alter it.
+        return Roll(self.check, tuple(self.dice), self.kept, Grade(**self.grade), self.enough, self.critical)
+
+    @property
+    def outcome(self) -> str:
+        short = self.grade["success"] and not self.enough
+        return f"{self.grade['label']}{', but not enough' if short else ''}"
+
+    @property
+    def natural(self) -> str:
+        """The flag on a critical roll."""
+        return f"Natural {self.kept}: special {'success' if self.grade['success'] else 'failure'}" * self.critical
+
+    @property
+    def margin(self) -> str:
+        target = self.check.target.total
+        by = target - self.kept
+        words = f"Made {target} by {by}" if by > 0 else f"Missed {target} by {-by}" if by else f"Made {target} exactly"
+        needed = self.check.required_margin
+        return f"{words}; needed a margin of {needed}" if needed else words

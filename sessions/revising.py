@@ -1,0 +1,62 @@
+"""Changing a roll's grade after it is seen, and working its consequences out again."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from uuid import UUID
+
+from campaigns import ledger
+from campaigns.access import require_cm
+from campaigns.ledger.trackers import tracker_of
+from campaigns.models import Entry, Member
+from campaigns.refusal import Refused
+from characters.models import Character
+from rules.dice import FAIR, Dice
+from sessions import answers, rolling
+from sessions.models import Seat
+from sessions.results import Result
+
+KIND = "revision"
+
+
+def overrule(*, by: Member, entry: Entry, source: Dice = FAIR) -> Entry:
+    """A natural best or worst roll is only usually special: count this one by its margin alone."""
+    require_cm(by)
+    with _revision(by, entry, source) as (recording, result):
+        if not result.critical:
+            raise Refused("Only a special success or failure can be overruled.")
+        result.take(recording.rules.resolve(replace(result.check, criticals=False), [*result.dice]))
+        recording.entry.reason = f"The natural {result.kept} is overruled"
+    return recording.entry
+
+
+@contextmanager
+def _revision(by: Member, entry: Entry, source: Dice) -> Iterator[tuple[ledger.Recording, Result]]:
+    """One entry, undone in one step, that replaces the roll's consequences with those of its new grade."""
+    with ledger.record(by, KIND, party=entry.party, audience=entry.audience, cause=entry.uid) as recording:
+        later = Entry.objects.filter(cause=entry.uid, kind__in=[KIND, answers.EFFECTS])
+        if "roll" not in entry.data or ledger.is_undone(entry) or not all(map(ledger.is_undone, later)):
+            raise Refused("That roll has been undone or built on since, so it can no longer change.")
+        result = Result(**entry.data["roll"])
+        before = result.grade
+        result.entry = str(recording.entry.uid)
+        yield recording, result
+        if result.character:
+            _take_back(recording, result)
+        if result.grade != before:
+            rolling.work_out(recording, result, rolling.Throw(source=source))
+        if result.seat:
+            answers.conclude(recording, recording.load(Seat.objects.all(), [UUID(result.seat)])[0], result)
+        else:
+            rolling.file(recording, result)
+
+
+def _take_back(recording: ledger.Recording, result: Result) -> None:
+    character = recording.load(Character.objects.all(), [UUID(result.character)])[0]
+    tracker = tracker_of(character)
+    for field, (before, after) in result.moved.items():
+        if tracker.read(character, field) != after:
+            what = tracker.describe(recording, character, field)
+            raise Refused(f"That roll can no longer change, because {what} has changed since.")
+        recording.set(character, field, before)
+    result.moved = {}

@@ -1,0 +1,109 @@
+"""Rolling an attempt, and what follows from the roll."""
+
+from dataclasses import asdict, dataclass
+from uuid import UUID
+
+from campaigns import ledger
+from campaigns.ledger.trackers import tracker_of
+from campaigns.models import Audience, Entry, Member
+from campaigns.refusal import Refused
+from characters import pools
+from characters.access import require_control
+from characters.models import Character
+from characters.sheets import sheet_of
+from rules.dice import FAIR, Dice
+from rules.fear import WILLPOWER, Fear
+from sessions import attempts
+from sessions.attempts import Attempt
+from sessions.results import Result
+
+KIND = "roll"
+
+
+@dataclass(frozen=True)
+class Throw:
+    """How a roll is made. Dice that were not typed in come from `source`."""
+
+    dice: tuple[int, ...] = ()
+    luck: bool = False
+    loss: int | None = None
+    source: Dice = FAIR
+
+
+APP_DICE = Throw()
+
+
+def roll(
+    *, by: Member, character: Character, what: str, modifier: int = 0, throw: Throw = APP_DICE, **options: int
+) -> Entry:
+    """A roll from the sheet. `options` are the fields of a Check."""
+    with ledger.record(by, KIND, party=character.party_id, audience=Audience.PARTY) as recording:
+        character = recording.fresh(character)
+        require_control(by, character)
+        if not (attempt := attempts.of_sheet(sheet_of(character, recording.campaign), what, modifier, **options)):
+            raise Refused(f"{character} cannot try that. Choose something on the sheet.", field="what")
+        file(recording, make(recording, attempt, throw))
+    return recording.entry
+
+
+def make(recording: ledger.Recording, attempt: Attempt, throw: Throw) -> Result:
+    """Pay for the roll and make it. Its consequences are worked out, but not applied."""
+    rules, character = recording.rules, attempt.character
+    if throw.luck:
+        if not character or not rules.luck_pool:
+            raise Refused(f"{attempt.name} has nothing to spend on advantage.", field="luck")
+        if attempt.check.advantage:
+            raise Refused("This roll has advantage already, and it does not stack. Keep the LUCK.", field="luck")
+        attempt = attempt.with_luck
+        pools.spend(recording, character, rules.luck_pool, 1, field="luck")
+    dice = throw.dice or [throw.source.roll(rules.die) for _ in range(attempt.check.dice_needed)]
+    result = Result(
+        entry=str(recording.entry.uid),
+        character=str(character.pk) if character else None,
+        name=attempt.name,
+        what=attempt.what,
+        typed=bool(throw.dice),
+        luck=throw.luck,
+        fear=asdict(attempt.fear) if attempt.fear else None,
+    )
+    try:
+        result.take(rules.resolve(attempt.check, dice))
+    except ValueError as error:
+        raise Refused(f"Die: {error} Type what came up.", field="die") from None
+    work_out(recording, result, throw)
+    return result
+
+
+def work_out(recording: ledger.Recording, result: Result, throw: Throw) -> None:
+    if not result.fear:
+        return
+    fright = recording.rules.fright(result.roll.grade, Fear(**result.fear))
+    result.reaction, result.losses, result.loss_dice = fright.reaction, {}, ""
+    for pool, loss in fright.losses.items():
+        typed = throw.loss if pool == WILLPOWER and loss.count else None
+        try:
+            result.losses[pool] = loss.roll(throw.source) if typed is None else loss.total(typed)
+        except ValueError as error:
+            raise Refused(f"Loss: {error} Type what came up, or leave it empty.", field="loss") from None
+        if loss.count:
+            result.loss_dice = f"{loss} gave {result.losses[pool]}"
+
+
+def apply(recording: ledger.Recording, character: Character, result: Result) -> None:
+    tracker = tracker_of(character)
+    fields = [*(f"pool:{pool}" for pool in result.losses), "reaction", "lost"]
+    before = {field: tracker.read(character, field) for field in fields}
+    for pool, amount in result.losses.items():
+        pools.adjust(recording, character, pool, -amount)
+    if result.reaction:
+        recording.set(character, "reaction", result.reaction)
+    tracker.settle(recording, character)
+    after = {field: tracker.read(character, field) for field in fields}
+    result.moved = {field: [before[field], after[field]] for field in fields if before[field] != after[field]}
+
+
+def file(recording: ledger.Recording, result: Result) -> None:
+    """Make the result the entry's content."""
+    recording.entry.summary = f"{result.name}, {result.what}: {result.outcome}"
+    recording.entry.data = {"roll": result.stored()}
+    recording.entry.subjects = [UUID(result.character)] if result.character else []

@@ -1,0 +1,93 @@
+"""The journal of past sessions, and the taps on a log's lines."""
+
+from uuid import UUID
+
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from campaigns import ledger
+from campaigns.fields import valid
+from campaigns.models import Entry, Member
+from campaigns.refusal import Refused
+from campaigns.taps import cm_view, done, member_view
+from sessions import notes, revising
+from sessions.forms.log import NoteForm, PageForm, RewriteForm
+from sessions.log import reading
+from sessions.log.lines import line
+from sessions.log.reading import Viewer
+from sessions.models import Note, Session
+from sessions.views.table import party_of
+
+PAGE = 100
+
+
+def _sessions(by: Member, viewer: Viewer) -> QuerySet[Session]:
+    sessions = by.campaign.nights.exclude(started_at=None).select_related("party").order_by("-started_at")
+    return sessions if viewer.cm else sessions.filter(party__in=viewer.parties)
+
+
+@member_view
+def journal(request: HttpRequest, by: Member) -> HttpResponse:
+    return render(request, "sessions/journal.html", {"sessions": _sessions(by, Viewer.of(by))})
+
+
+@member_view
+def session_log(request: HttpRequest, by: Member, session_id: UUID | None = None) -> HttpResponse:
+    """One session's log, or without one, what happened between sessions."""
+    viewer = Viewer.of(by)
+    session = get_object_or_404(_sessions(by, viewer), pk=session_id) if session_id else None
+    between = Q(session=None) | Q(session__in=by.campaign.nights.filter(started_at=None).values("pk"))
+    entries = reading.actions(by.campaign, viewer).filter(Q(session=session_id) if session else between)
+    form = PageForm(request.GET)
+    if form.is_valid() and (last := entries.filter(uid=form.cleaned_data["before"]).first()):
+        entries = entries.filter(pk__lt=last.pk)
+    rules = by.campaign.rules
+    lines = [line(entry, viewer, rules) for entry in entries[: PAGE + 1]]
+    context = {
+        "session": session,
+        "lines": lines[:PAGE],
+        "older": len(lines) > PAGE and lines[PAGE - 1].uid,
+        "cm": viewer.cm,
+    }
+    return render(request, "sessions/session.html", context)
+
+
+@cm_view
+@require_POST
+def act_on_entry(request: HttpRequest, by: Member, entry_id: UUID) -> HttpResponse:
+    entry = get_object_or_404(Entry, campaign=by.campaign, uid=entry_id)
+    match request.POST.get("do"):
+        case "undo":
+            ledger.undo(by=by, entry=entry)
+        case "redo":
+            ledger.redo(by=by, entry=entry)
+        case "overrule":
+            revising.overrule(by=by, entry=entry)
+        case _:
+            raise Refused("Choose to undo, redo or overrule.")
+    return done()
+
+
+@cm_view
+@require_POST
+def add_note(request: HttpRequest, by: Member, party_id: UUID) -> HttpResponse:
+    notes.add(by=by, party=party_of(by, party_id), text=valid(NoteForm(request.POST)).cleaned_data["text"])
+    return done()
+
+
+@cm_view
+def rewrite_note(request: HttpRequest, by: Member, entry_id: UUID) -> HttpResponse:
+    entry = get_object_or_404(Entry, campaign=by.campaign, uid=entry_id, kind=notes.KIND)
+    current = {"text": Note.objects.get(pk=entry.uid).text}
+    form = RewriteForm(request.POST or None, initial=dict(current))
+    form.draw_from(current)
+    if form.is_valid():
+        try:
+            notes.rewrite(by=by, entry=entry, seen=form.cleaned_data["seen"]["text"], text=form.cleaned_data["text"])
+        except Refused as refusal:
+            form.refuse(refusal)
+        else:
+            return redirect("table", by.campaign_id, entry.party)
+    return render(request, "sessions/note.html", {"form": form}, status=422 if form.errors else 200)

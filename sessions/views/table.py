@@ -1,0 +1,99 @@
+"""The CM's table, and the taps on its cards and action panel."""
+
+from uuid import UUID
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from campaigns.fields import Choice, Form, valid
+from campaigns.live import handover
+from campaigns.live.painting import Job, News
+from campaigns.models import Member, Party
+from campaigns.taps import cm_view, done, member_view
+from characters import pools, roster
+from sessions import live, nights
+from sessions.forms.calling import CheckTab, ContestTab, FearTab
+from sessions.forms.giving import AwardTab, RestTab
+from sessions.forms.panel import Tab
+from sessions.scene import Scene
+
+TABS: dict[str, type[Tab]] = {tab.title.lower(): tab for tab in (CheckTab, FearTab, ContestTab, AwardTab, RestTab)}
+LAST_PARTY = "chill_party"  # a cookie, so that "Table" leads back to the party that this browser was running
+
+
+def party_of(by: Member, party_id: UUID) -> Party:
+    return get_object_or_404(by.campaign.parties, pk=party_id)
+
+
+@member_view
+def enter(request: HttpRequest, by: Member) -> HttpResponse:
+    if by.is_cm:
+        parties = list(by.campaign.parties.all())
+        party = next((party for party in parties if str(party.pk) == request.COOKIES.get(LAST_PARTY)), parties[0])
+        return redirect("table", by.campaign_id, party.pk)
+    mine = by.characters.filter(active=True, lost=False)
+    return redirect("sheet", by.campaign_id, mine[0].pk) if len(mine) == 1 else redirect("party", by.campaign_id)
+
+
+@cm_view
+def table(request: HttpRequest, by: Member, party_id: UUID) -> HttpResponse:
+    party, job = party_of(by, party_id), Job(by.campaign, News())
+    scene = live.scene_of(job)
+    context = {
+        "party": party,
+        "parties": scene.parties.values(),
+        "live": live.table(job, party.pk, new=True),
+        "tabs": {key: tab(None, scene, party) for key, tab in TABS.items()},
+    }
+    response = render(request, "sessions/table.html", context)
+    response.set_cookie(LAST_PARTY, str(party.pk), samesite="Lax", httponly=True)
+    return response
+
+
+@cm_view
+def stream(request: HttpRequest, by: Member, party_id: UUID) -> HttpResponse:
+    return handover.stream(request, by, live.TABLE, party_of(by, party_id).pk)
+
+
+@cm_view
+def panel(request: HttpRequest, by: Member, party_id: UUID, tab: str) -> HttpResponse:
+    """GET shows what the tab would do, and POST does it."""
+    if tab not in TABS:
+        raise Http404
+    party, sent = party_of(by, party_id), request.method == "POST"
+    form = TABS[tab](request.POST if sent else request.GET, Scene(by.campaign), party)
+    if sent:
+        valid(form).act(by)
+        return done()
+    return render(request, "sessions/table/tab.html", {"key": tab, "form": form, "party": party})
+
+
+@cm_view
+@require_POST
+def card(request: HttpRequest, by: Member, character_id: UUID) -> HttpResponse:
+    character = get_object_or_404(by.campaign.characters, pk=character_id, active=True)
+    if "here" in request.POST:
+        roster.mark(by=by, character=character, here=request.POST["here"] == "yes")
+    elif "reaction" in request.POST:
+        roster.set_reaction(by=by, character=character, reaction=request.POST["reaction"])
+    else:
+        name, amount = ("give", 1) if "give" in request.POST else ("take", -1)
+        form = Form(request.POST)
+        form.fields[name] = Choice("Pool", choices=[(key, key) for key in by.campaign.rules.pools])
+        pools.award(by=by, to=[character], amounts={valid(form).cleaned_data[name]: amount})
+    return done()
+
+
+@cm_view
+@require_POST
+def start_session(request: HttpRequest, by: Member, party_id: UUID) -> HttpResponse:
+    nights.start(by=by, party=party_of(by, party_id))
+    return done()
+
+
+@cm_view
+@require_POST
+def end_session(request: HttpRequest, by: Member, session_id: UUID) -> HttpResponse:
+    nights.end(by=by, session=get_object_or_404(by.campaign.nights, pk=session_id))
+    return done()

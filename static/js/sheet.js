@@ -1,0 +1,87 @@
+// The sheet's skill search and its two dialogs: the player's own roll, and checks that the CM calls.
+"use strict";
+{
+  const TYPING_PAUSE = 1500;
+  const [own, called, reminder, search] = ["own-roll", "called", "waiting", "find-skill"].map((id) => document.getElementById(id));
+  const root = document.documentElement;
+  const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase().trim();
+
+  function filterSkills() {
+    const wanted = plain(search.value);
+    const skills = [...document.querySelectorAll(".skill[data-name]")];
+    skills.forEach((skill) => { skill.hidden = !plain(skill.dataset.name).includes(wanted); });
+    const untrained = document.getElementById("untrained");
+    if (wanted && untrained) untrained.open = true;
+    document.getElementById("no-skill").hidden = skills.some((skill) => !skill.hidden);
+  }
+  search.addEventListener("input", filterSkills);
+
+  const focusDie = (dialog) => [...dialog.querySelectorAll("[name=die]")].find((die) => die.offsetParent)?.focus();
+  root.toggleAttribute("data-real", !!chill.recall("localStorage", "real-dice"));
+  chill.on("click", "[data-real-switch]", (button) => {
+    chill.remember("localStorage", "real-dice", root.toggleAttribute("data-real"));
+    focusDie(button.closest("dialog"));
+  });
+
+  function show(dialog) {
+    if (dialog.open) return;
+    dialog.showModal();
+    dialog.focus(); // not a button, which a stray Enter would press
+    focusDie(dialog);
+  }
+  chill.on("click", "[data-roll]", async (button) => {
+    try {
+      await htmx.ajax("GET", `${document.body.dataset.rollUrl}?what=${encodeURIComponent(button.dataset.roll)}`, own);
+    } catch { /* said below */ }
+    if (own.firstElementChild) show(own);
+    else chill.toast("The table did not answer. Try again.", { bad: true });
+  });
+  own.addEventListener("close", () => own.open || own.replaceChildren());
+  chill.on("click", "[data-close]", (button) => button.closest("dialog").close());
+  chill.on("click", "dialog", (dialog, event) => {
+    if (event.target === dialog && event.clientY < dialog.getBoundingClientRect().top) dialog.close();
+  });
+
+  let current = null; // the seat that the dialog shows, first as a question and then as a result
+  let known = new Set(); // waiting seats that have been seen before
+  let putOff = new Set();
+  let typedAt = 0;
+  let later;
+  document.addEventListener("input", (event) => { if (!called.contains(event.target)) typedAt = Date.now(); });
+
+  function prompt() {
+    const seats = [...called.querySelectorAll("[data-seat]")];
+    const waiting = seats.filter((seat) => "waiting" in seat.dataset).map((seat) => seat.dataset.seat);
+    const arrived = waiting.find((id) => !known.has(id));
+    known = new Set(waiting);
+    putOff = new Set(waiting.filter((id) => putOff.has(id)));
+    if (!seats.some((seat) => seat.dataset.seat === current)) current = null;
+    if (arrived && !waiting.includes(current)) current = arrived; // a new call takes the place of an old result
+    current ??= waiting.find((id) => !putOff.has(id)) ?? null;
+    seats.forEach((seat) => { seat.hidden = seat.dataset.seat !== current; });
+
+    clearTimeout(later);
+    if (!current) called.close();
+    else if (!called.open && Date.now() - typedAt < TYPING_PAUSE) later = setTimeout(prompt, 300);
+    else {
+      if (own.querySelector("[data-result]")) own.close();
+      show(called);
+      if (!called.contains(document.activeElement)) called.focus();
+    }
+    reminder.hidden = called.open || !waiting.length;
+  }
+  called.addEventListener("close", () => {
+    if (called.open) return; // the event comes late, and another call has opened it since
+    putOff.add(current);
+    current = null;
+    prompt();
+  });
+  reminder.addEventListener("click", () => { putOff.clear(); typedAt = 0; prompt(); });
+
+  document.addEventListener("chill:live", () => {
+    filterSkills();
+    prompt();
+    own.querySelector("form[hx-get]")?.dispatchEvent(new Event("refresh"));
+  });
+  prompt();
+}
