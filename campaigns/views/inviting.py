@@ -4,7 +4,8 @@ from uuid import UUID
 
 from django.conf import settings
 from django.contrib import messages
-from django.contrib.auth.decorators import login_required
+from django.contrib.auth.decorators import user_passes_test
+from django.contrib.auth.models import AbstractBaseUser, AnonymousUser
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -16,6 +17,12 @@ from campaigns import addresses, joining, links
 from campaigns.models import Knock, Link, Member
 from campaigns.refusal import Refused
 from campaigns.taps import cm_view, done
+
+
+def _require_admin(user: AbstractBaseUser | AnonymousUser) -> bool:
+    if user.is_authenticated and not getattr(user, "is_superuser", False):
+        raise PermissionDenied("Only the admin can do that.")
+    return user.is_authenticated
 
 
 @cm_view
@@ -84,10 +91,8 @@ def invite_cm(request: HttpRequest, by: Member) -> HttpResponse:
     return _show_link(request, Link.Purpose.INVITE_CM, by, "A link for another Chill Master")
 
 
-@login_required
+@user_passes_test(_require_admin)
 @require_POST
 @never_cache
 def invite_to_site(request: HttpRequest) -> HttpResponse:
-    if not request.user.is_superuser:
-        raise PermissionDenied("Only the admin can do that.")
     return _show_link(request, Link.Purpose.INVITE_CM, None, "A link for a new Chill Master")

@@ -34,7 +34,7 @@ class RestTab(Tab):
 
     def build(self) -> None:
         # Only the half that was sent has to make sense.
-        if self.data.get("for") in ("hours", "days"):
+        if self.sent and self.data.get("for") in ("hours", "days"):
             del self.fields["days" if self.data["for"] == "hours" else "hours"]
 
     def preview(self) -> dict[str, str]:

@@ -26,7 +26,8 @@ class Tab(Form):
     title: str
     quiet = True  # errors are shown only once it is sent
 
-    def __init__(self, data: QueryDict | None, scene: Scene, party: Party) -> None:
+    def __init__(self, data: QueryDict | None, scene: Scene, party: Party, *, sent: bool = False) -> None:
+        self.sent = sent
         self.scene, self.party, self.rules = scene, party, scene.rules
         self.sheets = scene.party_sheets(party.pk)
         super().__init__(data or QueryDict(mutable=True), auto_id=f"{self.title.lower()}-%s")

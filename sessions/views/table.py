@@ -62,7 +62,7 @@ def panel(request: HttpRequest, by: Member, party_id: UUID, tab: str) -> HttpRes
     if tab not in TABS:
         raise Http404
     party, sent = party_of(by, party_id), request.method == "POST"
-    form = TABS[tab](request.POST if sent else request.GET, Scene(by.campaign), party)
+    form = TABS[tab](request.POST if sent else request.GET, Scene(by.campaign), party, sent=sent)
     if sent:
         valid(form).act(by)
         return done()

@@ -1,0 +1,38 @@
+from playwright.sync_api import expect
+
+from tests.browser.hands import assert_usable, press, tab
+
+SMALL_TARGETS = """() => [...document.querySelectorAll('button, summary, select, input:not([type=checkbox])')]
+    .filter((e) => e.checkVisibility() && Math.min(e.offsetWidth, e.offsetHeight) < 44).map((e) => e.outerHTML)"""
+
+
+def test_the_table_fits_a_laptop_and_every_page_is_usable_at_both_sizes(demo):
+    cm = demo("CM")
+    for each in cm.get_by_role("tab").all_inner_texts():
+        tab(cm, each)
+        assert cm.evaluate("document.documentElement.scrollHeight") <= 900, each
+    press(tab(cm, "Fear"), "Call fear check")
+    expect(cm.get_by_text("0 of 6 in")).to_be_visible()
+    links = cm.locator("a[href^='/']").evaluate_all("(links) => links.map((link) => link.href)")
+    one_of_each = {tuple(part for part in link.split("/") if len(part) != 36): link for link in links}
+    for link in one_of_each.values():
+        cm.goto(link)
+        for theme, width in (("dark", 1440), ("light", 360)):
+            cm.set_viewport_size({"width": width, "height": 900})
+            cm.evaluate("(theme) => { document.documentElement.dataset.theme = theme; }", theme)
+            assert_usable(cm)
+
+
+def test_the_sheet_is_usable_on_a_phone(demo):
+    ada = demo("Ada Marsh")
+    for each in reversed(ada.get_by_role("tab").all_inner_texts()):
+        tab(ada, each)
+        assert_usable(ada)
+        assert ada.evaluate(SMALL_TARGETS) == []
+    ada.get_by_role("button", name="Medicine").click()
+    expect(ada.get_by_role("dialog")).to_be_visible()
+    assert_usable(ada)
+    assert ada.evaluate(SMALL_TARGETS) == []
+    press(ada.get_by_role("dialog"), "Roll")
+    expect(ada.get_by_role("img", name="Rolled")).to_be_visible()
+    assert_usable(ada)

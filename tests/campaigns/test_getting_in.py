@@ -1,0 +1,105 @@
+from datetime import timedelta
+
+import pytest
+from django.urls import reverse
+from django.utils import timezone
+
+from campaigns import addresses, joining, links
+from campaigns.models import Knock, Link, Receipt, User
+from campaigns.refusal import Refused
+from tests.table import Browser, words
+
+ACCOUNT = {"username": "morgan", "password1": "the drowned bell", "password2": "the drowned bell"}
+
+
+def join_url(table):
+    return reverse("join", args=[table.campaign.join_code])
+
+
+def test_the_first_link_makes_the_admin_once_and_a_preview_does_not_use_it_up(db):
+    link, spare = links.issue(Link.Purpose.FIRST_ADMIN), links.issue(Link.Purpose.FIRST_ADMIN)
+    assert "Continue" in Browser().read(link)
+    assert Browser().post(link, ACCOUNT | {"password2": "other"}).status_code == 422
+    assert Browser().post(link, ACCOUNT).status_code == 302
+    assert User.objects.get().is_superuser
+    assert [Browser().get(used).status_code for used in (link, spare)] == [410, 410]
+
+
+def test_an_expired_link_says_how_to_get_another(table):
+    link = links.issue(Link.Purpose.PLAYER, member=table.priya)
+    Link.objects.update(expires_at=timezone.now() - timedelta(seconds=1))
+    response = Browser().post(link)
+    assert response.status_code == 410
+    assert "Ask whoever sent it for a new one" in words(response)
+
+
+def test_a_players_link_is_stored_nowhere_and_opens_no_account(table):
+    page = Browser(table.cm).tap(table.url("player-link", table.priya))
+    link = page.context["url"].removeprefix("http://testserver")
+    assert link.split("/")[2] not in str([*Link.objects.values(), *Receipt.objects.values()])
+    phone = Browser()
+    phone.post(link)
+    assert "Ada Marsh" in phone.read("/")
+    assert "_auth_user_id" not in phone.session
+
+
+def test_an_invited_cm_gets_an_ordinary_account_and_the_campaign(table):
+    newcomer = Browser()
+    newcomer.post(links.issue(Link.Purpose.INVITE_CM, member=table.cm), ACCOUNT)
+    assert "Call fear check" in newcomer.read(table.url("table", table.party))
+    assert not User.objects.get(username="morgan").is_staff
+    assert Browser().login(username="morgan", password="the drowned bell")
+
+
+def test_a_new_password_link_signs_in_with_the_new_password(table):
+    Browser().post(
+        links.issue(Link.Purpose.NEW_PASSWORD, user=table.cm.user),
+        {"new_password1": "wet footprints", "new_password2": "wet footprints"},
+    )
+    assert Browser().login(username=table.cm.user.username, password="wet footprints")
+
+
+def test_a_player_joins_with_a_name_and_cannot_take_anothers(table):
+    refused = Browser().post(join_url(table), {"name": " priya "})
+    assert "priya is already in this campaign" in words(refused)
+    assert "Who will you be, Sam?" in words(Browser().post(join_url(table), {"name": "Sam"}, follow=True))
+
+
+@pytest.mark.parametrize("admit", [True, False])
+def test_a_returning_player_waits_for_the_cm(table, admit):
+    phone, sheet = Browser(), table.url("sheet", table.ada)
+    assert "Waiting for the Chill Master" in words(phone.post(join_url(table), {"player": table.priya.pk}, follow=True))
+    assert phone.get(sheet).status_code == 404
+    Browser(table.cm).tap(table.url("answer-knock", Knock.objects.get()), **({"admit": "yes"} if admit else {}))
+    assert ("Ada Marsh" if admit else "Not let in") in phone.read(reverse("knock"))
+    assert phone.get(sheet).status_code == (200 if admit else 404)
+
+
+def test_nobody_can_knock_as_a_cm(table):
+    Browser().post(join_url(table), {"player": table.cm.pk})
+    assert not Knock.objects.exists()
+
+
+def test_a_replaced_code_stops_working_and_members_stay(table):
+    joining.replace_code(by=table.cm)
+    assert "has been replaced" in words(Browser().get(join_url(table)))
+    assert "Ada Marsh" in Browser(table.priya).read("/")
+
+
+def test_a_removed_player_is_an_outsider_and_the_last_cm_stays(table):
+    phone = Browser(table.priya)
+    joining.remove(by=table.cm, member=table.priya)
+    assert phone.get(table.url("sheet", table.ada)).status_code == 404
+    with pytest.raises(Refused, match="needs a Chill Master"):
+        joining.remove(by=table.cm, member=table.cm)
+
+
+def test_the_invite_page_carries_the_current_address_or_says_why_phones_cannot_connect(table, settings, monkeypatch):
+    monkeypatch.setattr(addresses, "lan_addresses", lambda: ["192.0.2.7", "192.0.2.8"])
+    cm = Browser(table.cm, HTTP_HOST="localhost")
+    assert "start it again with --lan" in cm.read(table.url("invite"))
+    settings.CHILL_LAN = True
+    page = cm.read(table.url("invite"))
+    assert f"http://192.0.2.7:80{join_url(table)}" in page
+    assert "other address, http://192.0.2.8:80" in page
+    assert "Phones cannot connect" not in page

@@ -1,0 +1,134 @@
+"""Plants a marker in every kind of secret, and looks for it in all that a player can get.
+
+A new kind of secret gets a function here. Each returns its markers.
+"""
+
+import re
+
+import pytest
+
+from campaigns.live.painting import News, Watcher, paint
+from rules import editions
+from sessions import answers, calls, notes
+from sessions.calls import Side
+from tests.guards.world import World, routes
+from tests.table import Browser
+
+
+def cm_note(world):
+    entry = notes.add(by=world.cm, party=world.party, text="MARK-note")
+    world.ids["entry_id"].append(entry.uid)
+    return ["MARK-note", str(entry.uid)]
+
+
+def secret_check(world):
+    plan = calls.check(world.party, [world.ada], "stat:STR", modifier=173, story="MARK-check", secret=True)
+    answers.roll_the_rest(by=world.cm, call=(call := world.call(plan)))
+    return ["MARK-check", "modifier 173", str(call.pk)]
+
+
+def secret_fear_check_waiting_and_held(world):
+    call = world.fear(story="MARK-fear", secret=True)
+    world.answer(call, world.tom, world.campaign.rules.die, loss=2)
+    world.ids["seat_id"].append(seat := call.seats.get(character=world.ada).pk)
+    return ["MARK-fear", str(seat)]
+
+
+def secret_contest_undone(world):
+    sides = Side(world.ada, "stat:STR"), Side(name="MARK-lurker", number=12)
+    answers.roll_the_rest(by=world.cm, call=(call := world.call(calls.contest(world.party, *sides, secret=True))))
+    world.undo(world.entry_of(call))
+    return ["MARK-lurker"]
+
+
+def applied_secret_consequences(world):
+    call = world.fear(story="MARK-cause", secret=True, who=[world.ada])
+    world.answer(call, world.ada, world.campaign.rules.die, loss=2)
+    answers.apply_held(by=world.cm, call=call)
+    return ["MARK-cause", "from the secret"]
+
+
+def hidden_odds(world):
+    for _ in range(2):
+        call = world.call(calls.check(world.party, [world.ada], "stat:STR", modifier=164, veiled=True))
+    world.answer(call, world.ada, 7)
+    return ["modifier 164", f"vs {164 + world.ada.stats['STR']}"]
+
+
+def anothers_pools_and_targets(world):
+    world.award(world.tom, insight=4217, reason="MARK-award")
+    world.award(world.ada, world.tom, insight=1)
+    world.edit(world.tom, {"stat:STR": 871, world.key("skill", "Language", "MARK-skill"): 3})
+    world.answer(world.call(calls.check(world.party, [world.tom], "stat:STR")), world.tom, 7)
+    return ["MARK-award", "MARK-skill", "4217", "4218", "871"]
+
+
+def a_typed_opponents_number(world):
+    plan = calls.contest(world.party, Side(world.ada, "stat:STR"), Side(name="The sexton", number=953))
+    answers.roll_the_rest(by=world.cm, call=world.call(plan))
+    return ["953"]
+
+
+def the_join_code(world):
+    return [world.campaign.join_code]
+
+
+# These must leave a player's pages exactly as they were: no gap, no count, no traffic.
+TRACELESS = [cm_note, secret_check, secret_fear_check_waiting_and_held, secret_contest_undone]
+SECRETS = [*TRACELESS, applied_secret_consequences, hidden_odds, anothers_pools_and_targets, a_typed_opponents_number]
+SECRETS += [the_join_code]
+
+
+def pages(world, member):
+    browser, found = Browser(member), {}
+    for name, route in routes():
+        for url in world.addresses(route) if "<uuid:campaign_id>" in route or name == "home" else ():
+            response = browser.get(url, {"what": "stat:STR"}, follow=True)
+            if response.status_code == 200:
+                found[url] = re.sub(
+                    r'(content|value)="[\w-]{64}"|"tap_key" value="[^"]*"', "", response.content.decode("latin-1")
+                )
+    return found
+
+
+def stream(world, since, *, new):
+    watcher = Watcher(world.priya.pk, "sheet", world.ada.pk)
+    news = News({entry.root_id or entry.pk for entry in world.campaign.entries.filter(pk__gt=since)})
+    picture = paint(world.campaign.pk, news, [(watcher, new)])[watcher, new]
+    return "".join([*picture.parts.values(), *picture.items])
+
+
+def shows(marker, text):
+    # Whole numbers only: random ids and times hold every run of digits sooner or later.
+    return re.search(rf"(?<![\w.]){re.escape(marker)}(?![\w-])" if marker.isdigit() else re.escape(marker), text)
+
+
+@pytest.fixture(params=dict(editions.choices()))
+def world(db, request):
+    return World(request.param)
+
+
+@pytest.mark.parametrize("plant", SECRETS)
+def test_no_page_or_stream_of_a_player_holds_a_secret(world, plant):
+    since = world.campaign.entries.latest("pk").pk
+    markers = plant(world)
+    the_cms = "".join(pages(world, world.cm).values())
+    assert [marker for marker in markers if not shows(marker, the_cms)] == []
+    hers = pages(world, world.priya) | {new: stream(world, since, new=new) for new in (True, False)}
+    assert len(hers) > 8
+    assert [(where, marker) for where, text in hers.items() for marker in markers if shows(marker, text)] == []
+
+
+@pytest.mark.parametrize("plant", TRACELESS)
+def test_a_secret_leaves_no_trace(world, plant):
+    since, before = world.campaign.entries.latest("pk").pk, pages(world, world.priya)
+    plant(world)
+    assert pages(world, world.priya) == before
+    assert stream(world, since, new=False) == ""
+
+
+def test_a_player_does_see_the_names_dice_and_grades_of_others(table):
+    table.answer(table.fear(3), table.tom, 9)
+    assert "Tom Brandt faces fear: Failure rolled 9, real dice" in Browser(table.priya).read(
+        table.url("sheet", table.ada)
+    )

@@ -1,0 +1,50 @@
+"""A campaign with one of everything, and every address that leads into it."""
+
+import re
+
+from django.urls import URLResolver, get_resolver
+
+from campaigns import joining, links
+from campaigns.models import Link
+from sessions import nights, notes
+from sessions.models import Session
+from tests.table import Table
+
+
+def routes(patterns=None, prefix="", namespace=""):
+    """(name, route) for every URL of the site."""
+    for pattern in get_resolver().url_patterns if patterns is None else patterns:
+        route = prefix + str(pattern.pattern)
+        if isinstance(pattern, URLResolver):
+            yield from routes(pattern.url_patterns, route, pattern.namespace or namespace)
+        else:
+            yield "admin" if namespace == "admin" else pattern.name or route, route
+
+
+class World(Table):
+    """Ada, who is Priya's, is the subject wherever an address needs a character."""
+
+    def __init__(self, ruleset="d20"):
+        super().__init__(ruleset)
+        nights.start(by=self.cm, party=self.party)
+        call = self.fear()
+        self.ids = {
+            "campaign_id": [self.campaign.pk],
+            "party_id": [self.party.pk],
+            "character_id": [self.ada.pk],
+            "member_id": [self.chris.pk],
+            "session_id": [Session.objects.get(party=self.party).pk],
+            "call_id": [call.pk],
+            "seat_id": [call.seats.get(character=self.ada).pk],
+            "entry_id": [notes.add(by=self.cm, party=self.party, text="A note").uid],
+            "knock_id": [joining.knock(self.chris).pk],
+            "tab": ["check", "fear", "contest", "award", "rest"],
+            "token": [links.issue(Link.Purpose.PLAYER, member=self.chris).split("/")[2]],
+            "code": [self.campaign.join_code],
+        }
+
+    def addresses(self, route):
+        """Fails for a parameter that `ids` lacks, so that no address goes untried."""
+        if not (found := re.search(r"<(?:\w+:)?(\w+)>", route)):
+            return [f"/{route}"]
+        return [url for value in self.ids[found[1]] for url in self.addresses(route.replace(found[0], str(value), 1))]

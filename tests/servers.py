@@ -1,0 +1,116 @@
+"""The real `chill` command, as a process on loopback."""
+
+import os
+import re
+import subprocess
+import sys
+import threading
+import time
+import uuid
+
+import httpx
+import psycopg
+
+PATIENCE = 60
+
+
+def environment(**changes):
+    clean = {key: value for key, value in os.environ.items() if key not in ("DATABASE_URL", "CHILL_URL")}
+    return clean | {key: str(value) for key, value in changes.items()}
+
+
+def chill(*args, **env):
+    command = [sys.executable, "-m", "chillsite", *map(str, args)]
+    return subprocess.run(command, env=environment(**env), capture_output=True, text=True, timeout=PATIENCE * 3)
+
+
+def new_database(cluster):
+    name = f"site_{uuid.uuid4().hex}"
+    with psycopg.connect(cluster.url, autocommit=True) as connection:
+        connection.execute(f"CREATE DATABASE {name} TEMPLATE template0")
+    return f"{cluster.url.rpartition('/')[0]}/{name}"
+
+
+def eventually(probe):
+    deadline = time.monotonic() + PATIENCE
+    while not (found := probe()):
+        assert time.monotonic() < deadline, "it never happened"
+        time.sleep(0.1)
+    return found
+
+
+class Server:
+    def __init__(self, command="serve", *args, port=0, **env):
+        self.process = subprocess.Popen(
+            [sys.executable, "-m", "chillsite", command, "--port", str(port), *args],
+            env=environment(**env),
+            stdout=subprocess.PIPE,
+            stderr=subprocess.STDOUT,
+            text=True,
+        )
+        self.output = []
+        self._reader = threading.Thread(target=self._read, daemon=True)
+        self._reader.start()
+        try:
+            self.origin = self.printed(r"running at (http://\S+)/")
+        except BaseException:
+            self.__exit__()
+            raise
+        self.port = int(self.origin.rpartition(":")[2])
+
+    def _read(self):
+        with self.process.stdout as lines:
+            for line in lines:
+                self.output.append(line)
+
+    def printed(self, pattern):
+        def probe():
+            assert self._reader.is_alive(), "".join(self.output)
+            return re.search(pattern, "".join(self.output))
+
+        return eventually(probe)[1]
+
+    def link(self, who):
+        return self.printed(rf"{who}: (http\S+)")
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *problem):
+        self.process.terminate()
+        self.process.wait(PATIENCE)
+        self._reader.join(PATIENCE)
+
+
+class Visitor(httpx.Client):
+    """Follows a sign-in link, and then taps as the page's script does."""
+
+    def __init__(self, link, **form):
+        super().__init__(base_url=link.split("/link/")[0], follow_redirects=True, timeout=PATIENCE, trust_env=False)
+        self.get(link)
+        self.page = self.post(link, data=form, headers={"X-CSRFToken": self.token})
+
+    @property
+    def token(self):
+        return next(value for name, value in self.cookies.items() if name.endswith("csrf"))
+
+    def find(self, pattern):
+        return re.search(pattern, self.page.text)[1]
+
+    def tap(self, url, key=None, **data):
+        return self.post(url, data=data, headers={"X-CSRFToken": self.token, "X-Tap-Key": key or uuid.uuid4().hex})
+
+    def listen(self):
+        return self.stream("GET", self.find(r'data-stream="([^"]+)"'))
+
+
+def events(response):
+    """Each message of a stream, without the pings."""
+    lines = []
+    for line in response.iter_lines():
+        if line:
+            lines.append(line.removeprefix("data: "))
+            continue
+        if lines and lines[0] != "event: ping":
+            yield "\n".join(lines)
+        lines = []

@@ -1,0 +1,124 @@
+"""The cast that most tests share, and short ways to play with it."""
+
+import html
+import re
+import uuid
+
+from django.test import Client
+from django.urls import reverse
+
+from campaigns import access, joining, ledger, setup
+from campaigns.models import User
+from catalog.tables import Catalog
+from characters import pools, roster
+from characters.models import Character, holding_key
+from characters.tracking import CharacterTracker
+from rules.dice import Fixed
+from rules.fear import Fear
+from sessions import answers, calls
+from sessions.results import Result
+from sessions.rolling import Throw
+
+ADA = {"AGL": 11, "CON": 12, "DEX": 10, "STR": 9, "CHA": 12, "INT": 16, "PER": 12, "WPR": 14}
+TOM = {"AGL": 12, "CON": 15, "DEX": 13, "STR": 14, "CHA": 10, "INT": 11, "PER": 14, "WPR": 11}
+
+
+class Table:
+    """Ada (Handgun 14, Willpower 14, Stamina 12) is Priya's. Tom (Willpower 11, fears the dead at 4) is Chris's."""
+
+    def __init__(self, ruleset="d20"):
+        user = User.objects.create_user(f"cm-{uuid.uuid4().hex[:6]}")
+        self.cm = setup.create_campaign(user=user, name="Greywater", party="The envoys", ruleset=ruleset)
+        self.campaign = self.cm.campaign
+        self.party = self.campaign.parties.get()
+        self.priya, self.chris = joining.join(self.campaign, "Priya"), joining.join(self.campaign, "Chris")
+        self.ada = self.add("Ada Marsh", self.priya, ADA, {self.key("skill", "Handgun"): 3})
+        self.tom = self.add("Tom Brandt", self.chris, TOM, {self.key("edge", "Phobia", "the dead"): 4})
+
+    def row(self, kind, name):
+        return next(row for row in Catalog(self.campaign).table(kind).values() if row.name == name)
+
+    def key(self, kind, name, subject=""):
+        return holding_key(kind, self.row(kind, name).pk, subject)
+
+    def add(self, name, owner=None, stats=ADA, values=None, party=None):
+        values = {"name": name, "owner": owner and owner.pk, **(values or {})}
+        values |= {f"stat:{key}": value for key, value in stats.items()}
+        return roster.create(by=self.cm, party=party or self.party, values=values)
+
+    def award(self, *to, reason="", **amounts):
+        return pools.award(by=self.cm, to=to, amounts=amounts, reason=reason)
+
+    def edit(self, character, values):
+        seen = CharacterTracker().state(now(character))
+        return roster.edit(by=self.cm, character=character, seen=seen, values=seen | values)
+
+    def undo(self, entry):
+        return ledger.undo(by=self.cm, entry=entry)
+
+    def redo(self, entry):
+        return ledger.redo(by=self.cm, entry=entry)
+
+    def call(self, plan):
+        return calls.make(by=self.cm, plan=plan)
+
+    def fear(self, level=3, *, who=None, secret=False, veiled=False, story="", **horror):
+        who = who or [self.ada, self.tom]
+        return self.call(calls.fear(self.party, who, Fear(level, **horror), secret=secret, veiled=veiled, story=story))
+
+    def answer(self, call, character, *dice, by=None, luck=False, loss=None, rolled=()):
+        throw = Throw(dice, luck, loss, Fixed(rolled))
+        return answers.answer(by=by or self.cm, seat=call.seats.get(character=character), throw=throw)
+
+    def entry_of(self, call):
+        return self.campaign.entries.get(uid=call.pk)
+
+    def url(self, name, *objects):
+        return reverse(name, args=[self.campaign.pk, *(getattr(o, "uid", getattr(o, "pk", o)) for o in objects)])
+
+    def agrees(self):
+        return ledger.disagreements(self.campaign.pk) == []
+
+
+def now(character):
+    return Character.objects.get(pk=character.pk)
+
+
+def result(entry):
+    return Result(**entry.data["roll"])
+
+
+class Browser(Client):
+    def __init__(self, member=None, **options):
+        super().__init__(**options)
+        if member and member.user:
+            self.force_login(member.user)
+        elif member:
+            session = self.session
+            session[access.PLAYERS] = [str(member.pk)]
+            session.save()
+
+    def tap(self, url, key=None, **data):
+        return self.post(url, data, headers={"X-Tap-Key": key or uuid.uuid4().hex})
+
+    def read(self, url, **query):
+        response = self.get(url, query, follow=True)
+        assert response.status_code == 200
+        return words(response)
+
+
+def words(response):
+    """The text that a person would see."""
+    markup = response if isinstance(response, str) else response.content.decode()
+    return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", markup)).split())
+
+
+def filled(form):
+    """What a browser would send if the form were saved untouched."""
+    forms = [form, *(row for rows in getattr(form, "tables", {}).values() for row in [rows.management_form, *rows])]
+    return {
+        field.html_name: value
+        for each in forms
+        for field in each
+        if (value := field.value()) not in (None, "") and value is not False
+    }
