@@ -65,6 +65,16 @@ class Text(forms.CharField):
         return " ".join((super().to_python(value) or "").split())
 
 
+class Prose(forms.CharField):
+    """Several lines."""
+
+    def __init__(self, label: str, max_length: int, **kwargs: Any) -> None:
+        super().__init__(label=label, max_length=max_length, widget=forms.Textarea({"rows": 8}), **kwargs)
+
+    def to_python(self, value: Any) -> str:
+        return (super().to_python(value) or "").replace("\r\n", "\n")
+
+
 class Choice(forms.ChoiceField):
     def __init__(self, label: str, **kwargs: Any) -> None:
         super().__init__(label=label, **kwargs)

@@ -88,8 +88,9 @@ def _once(request: HttpRequest, by: Member, view: Callable[[], HttpResponse]) ->
 def _key(request: HttpRequest) -> str:
     # What was sent is part of the key: a form that is sent again with other values is a new tap.
     sent = sorted(item for item in request.POST.lists() if item[0] != "csrfmiddlewaretoken")
+    files = [(file.name, file.size) for _, sent_as in request.FILES.lists() for file in sent_as]
     key = request.headers.get(KEY_HEADER) or request.POST.get(KEY_FIELD)
-    return hashlib.sha256(repr((key, request.path, sent)).encode()).hexdigest() if key else ""
+    return hashlib.sha256(repr((key, request.path, sent, files)).encode()).hexdigest() if key else ""
 
 
 def forget_old_receipts() -> None:

@@ -7,27 +7,45 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
 
-from catalog import editing
-from catalog.forms import RowForm
-from catalog.models import Discipline, Edge, Row, Skill
+from catalog import editing, effects
+from catalog.forms import FIELDS, RowForm
+from catalog.models import Discipline, Edge, Profession, Row, Skill, Weapon
 
 
 class RowAdmin(admin.ModelAdmin[Any]):
     form = RowForm
-    own_fields: tuple[str, ...] = ()
     search_fields = ("name", "description")
     readonly_fields = ("source",)
     actions = ("retire", "bring_back")
     list_select_related = ("campaign",)
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> Any:
-        return ("name", "description", *self.own_fields, "ruleset", "campaign", "retired", "source", "version")
+        return ("name", "description", *FIELDS[self.model.kind], "ruleset", "campaign", "retired", "source", "version")
 
     def get_actions(self, request: HttpRequest) -> Any:
         return {name: action for name, action in super().get_actions(request).items() if name != "delete_selected"}
 
     def save_model(self, request: HttpRequest, obj: Row, form: Any, change: bool) -> None:
         editing.save(obj)
+
+    def change_view(
+        self, request: HttpRequest, object_id: str, form_url: str = "", extra_context: Any = None
+    ) -> HttpResponse:
+        row = self.get_object(request, object_id)
+        if (
+            row
+            and request.method == "POST"
+            and "confirmed" not in request.POST
+            and self.has_change_permission(request, row)
+        ):
+            form = self.get_form(request, row, change=True)(request.POST, instance=row)
+            if form.is_valid() and (found := effects.of_saving(row)):
+                sent = [(name, value) for name, values in request.POST.lists() for value in values]
+                context = {"effects": found, "sent": sent, "opts": self.opts, "title": f"Saving {row} changes these"}
+                return TemplateResponse(
+                    request, "catalog/admin_confirm.html", self.admin_site.each_context(request) | context
+                )
+        return super().change_view(request, object_id, form_url, extra_context)
 
     def delete_view(self, request: HttpRequest, object_id: str, extra_context: Any = None) -> HttpResponse:
         if not (row := self.get_object(request, object_id)):
@@ -61,7 +79,6 @@ class RowAdmin(admin.ModelAdmin[Any]):
 
 @admin.register(Skill)
 class SkillAdmin(RowAdmin):
-    own_fields = ("stats", "category", "untrained", "takes_subject", "free")
     list_display = ("name", "stats", "category", "untrained", "ruleset", "campaign", "offered", "source")
     list_filter = ("ruleset", "category", "untrained", "retired", "campaign")
     search_fields = ("name", "description", "stats")  # type: ignore[assignment]
@@ -69,13 +86,25 @@ class SkillAdmin(RowAdmin):
 
 @admin.register(Edge)
 class EdgeAdmin(RowAdmin):
-    own_fields = ("drawback", "points", "levels", "takes_subject", "fear_modifier", "phobia")
     list_display = ("name", "drawback", "points", "levels", "fear_modifier", "ruleset", "campaign", "offered", "source")
     list_filter = ("ruleset", "drawback", "points", "retired", "campaign")
 
 
 @admin.register(Discipline)
 class DisciplineAdmin(RowAdmin):
-    own_fields = ("school", "cost")
     list_display = ("name", "school", "cost", "ruleset", "campaign", "offered", "source")
     list_filter = ("ruleset", "school", "retired", "campaign")
+
+
+@admin.register(Weapon)
+class WeaponAdmin(RowAdmin):
+    list_display = ("name", "strike_rank", "skill", "ruleset", "campaign", "offered", "source")
+    list_filter = ("ruleset", "retired", "campaign")
+    list_select_related = ("campaign", "skill")  # type: ignore[assignment]
+
+
+@admin.register(Profession)
+class ProfessionAdmin(RowAdmin):
+    list_display = ("name", "stats", "ruleset", "campaign", "offered", "source")
+    list_filter = ("ruleset", "retired", "campaign")
+    filter_horizontal = ("skills",)

@@ -5,10 +5,21 @@ from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
 
+from campaigns.models import Campaign
 from catalog import editing
-from catalog.models import Row
+from catalog.models import Row, Skill
+from catalog.tables import rows_for
 from rules import editions
+
+FIELDS = {
+    "skill": ("stats", "category", "untrained", "takes_subject", "subjects", "free"),
+    "edge": ("drawback", "points", "levels", "takes_subject", "subjects", "fear_modifier", "phobia"),
+    "discipline": ("school", "cost"),
+    "weapon": ("strike_rank", "skill"),
+    "profession": ("stats", "skills"),
+}
 
 
 class StatsField(forms.Field):
@@ -32,12 +43,26 @@ class RowForm(forms.ModelForm):  # type: ignore[type-arg]
     version = forms.CharField(widget=forms.HiddenInput, required=False)
     instance: Row
 
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
+    use_required_attribute = False
+
+    def __init__(self, *args: Any, campaign: Campaign | None = None, **kwargs: Any) -> None:
+        """With a campaign, the form is its CM's, and offers only what that campaign has."""
         super().__init__(*args, **kwargs)
+        self.campaign = campaign
+        for field in self.fields.values():
+            if (
+                isinstance(field, forms.ModelChoiceField)
+                and field.queryset is not None
+                and field.queryset.model is Skill
+            ):
+                if campaign:
+                    field.queryset = rows_for(campaign, Skill)
+                else:
+                    field.label_from_instance = lambda obj: f"{obj} ({obj.ruleset})"  # type: ignore[method-assign]
         self.existing = not self.instance._state.adding
         self.initial["version"] = self.instance.updated_at.isoformat() if self.existing else ""
         if "stats" in self.fields:
-            self.fields["stats"] = StatsField(label="Statistics", help_text="Their average is the base: DEX PER.")
+            self.fields["stats"] = StatsField(label="Statistics", help_text="By their three letters: DEX PER.")
         if "school" in self.fields:
             schools = dict.fromkeys(s for key, _ in editions.choices() for s in editions.ruleset(key).schools)
             self.fields["school"] = forms.ChoiceField(choices=[(school, school) for school in schools])
@@ -57,4 +82,21 @@ class RowForm(forms.ModelForm):  # type: ignore[type-arg]
         for name in {"ruleset", "campaign"} & set(self.changed_data):
             if self.existing and editing.must_stay(self.instance):
                 self.add_error(name, "This row is in use or a starter row, so it cannot move. Add a new one instead.")
+        self._check_skills()
+        if self.campaign and (name := self.cleaned_data.get("name", "")):
+            twins = rows_for(self.campaign, type(self.instance)).filter(
+                name__iexact=" ".join(name.split()), campaign=self.campaign
+            )
+            if twins.exclude(pk=self.instance.pk).exists():
+                self.add_error("name", f"This campaign has {name} already, perhaps retired. Edit that one.")
         return super().clean()
+
+    def _check_skills(self) -> None:
+        ruleset = self.cleaned_data.get("ruleset", self.instance.ruleset)
+        campaign = self.campaign or self.cleaned_data.get("campaign")
+        for name, value in list(self.cleaned_data.items()):
+            skills = value if isinstance(value, QuerySet) else [value] if isinstance(value, Skill) else []
+            if wrong := [
+                skill for skill in skills if skill.ruleset != ruleset or skill.campaign not in (None, campaign)
+            ]:
+                self.add_error(name, f"{wrong[0]} belongs to another rule set or campaign. Choose another.")

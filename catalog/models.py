@@ -55,6 +55,11 @@ class Row(Identified):
         problems = self.problems(editions.ruleset(self.ruleset))
         if self.campaign and self.campaign.ruleset != self.ruleset:
             problems["campaign"] = f"{self.campaign} plays {self.campaign.rules.name}. Choose that rule set."
+        shared = type(self)._default_manager.filter(
+            campaign=None, ruleset=self.ruleset, name__iexact=self.name, retired=False
+        )
+        if self.campaign and shared.exclude(pk=self.pk).exists():
+            problems["name"] = f"Every campaign has {self.name} already. Pick another name."
         if problems:
             raise ValidationError(problems)
 
@@ -69,6 +74,18 @@ class Row(Identified):
         return f"House default. Published: {self.published}" if self.published else "House default"
 
 
+def _subjects() -> "models.CharField[str, str]":
+    help_text = "Suggested in the builder. Put commas between them."
+    return models.CharField("usual subjects", max_length=300, blank=True, help_text=help_text)
+
+
+def _stat_problems(stats: list[str] | None, rules: Ruleset) -> dict[str, str]:
+    known = [stat.key for stat in rules.stats]
+    if unknown := [stat for stat in stats or () if stat not in known]:
+        return {"stats": f"{rules.name} has no statistic {unknown[0]}. Choose from {', '.join(known)}."}
+    return {"stats": "Name each statistic once."} if stats and len(set(stats)) < len(stats) else {}
+
+
 class Skill(Row):
     kind = "skill"
 
@@ -76,17 +93,13 @@ class Skill(Row):
     category = models.CharField(max_length=40, blank=True)
     untrained = models.BooleanField("usable untrained", default=True)
     takes_subject = models.BooleanField("takes a subject", default=False, help_text="As in Language: Latin.")
+    subjects = _subjects()
     free = models.BooleanField(default=False, help_text="Every character has it at the lowest level.")
 
     def problems(self, rules: Ruleset) -> dict[str, str]:
-        known = [stat.key for stat in rules.stats]
-        if unknown := [stat for stat in self.stats or () if stat not in known]:
-            return {"stats": f"{rules.name} has no statistic {unknown[0]}. Choose from {', '.join(known)}."}
-        if self.stats and len(set(self.stats)) < len(self.stats):
-            return {"stats": "Name each statistic once."}
         if self.free and self.takes_subject:
             return {"free": "A free skill cannot take a subject. Clear one of the two."}
-        return {}
+        return _stat_problems(self.stats, rules)
 
 
 class Edge(Row):
@@ -96,6 +109,7 @@ class Edge(Row):
     points = models.SmallIntegerField("points a level", default=1, validators=between(0, 99))
     levels = models.SmallIntegerField(default=1, validators=between(1, 20))
     takes_subject = models.BooleanField("takes a subject", default=False, help_text="As in Phobia: spiders.")
+    subjects = _subjects()
     fear_modifier = models.SmallIntegerField(
         default=0, validators=between(-100, 100), help_text="Added to the target of fear checks, for each level."
     )
@@ -129,5 +143,27 @@ class Discipline(Row):
         return problems
 
 
+class Weapon(Row):
+    kind = "weapon"
+    takes_subject = False
+
+    strike_rank = models.SmallIntegerField("Strike Rank", validators=between(1, 99))
+    skill = models.ForeignKey(Skill, models.RESTRICT, related_name="weapons")
+
+
+class Profession(Row):
+    """A template, from which the builder makes a whole character."""
+
+    kind = "profession"
+
+    stats = ArrayField(models.CharField(max_length=3), verbose_name="statistics")
+    skills = models.ManyToManyField(Skill, related_name="professions")
+
+    def problems(self, rules: Ruleset) -> dict[str, str]:
+        return _stat_problems(self.stats, rules)
+
+
 Learnable = Skill | Edge | Discipline
 LEARNABLE: dict[str, type[Learnable]] = {"skill": Skill, "edge": Edge, "discipline": Discipline}
+HOLDABLE = (*LEARNABLE, "weapon")
+TABLES: dict[str, type[Row]] = {model.kind: model for model in (Skill, Edge, Discipline, Weapon, Profession)}

@@ -1,12 +1,14 @@
 """The rows that one campaign plays with."""
 
+from dataclasses import replace
 from functools import cached_property
 from typing import TypeVar
 
 from django.db.models import Q, QuerySet
 
 from campaigns.models import Campaign
-from catalog.models import Discipline, Edge, Learnable, Row, Skill
+from catalog.models import LEARNABLE, Discipline, Edge, Learnable, Profession, Row, Skill, Weapon
+from rules.creation import Option
 
 R = TypeVar("R", bound=Row)
 
@@ -38,6 +40,33 @@ class Catalog:
     def disciplines(self) -> dict[str, Discipline]:
         return self._read(Discipline)
 
+    @cached_property
+    def weapons(self) -> dict[str, Weapon]:
+        return self._read(Weapon)
+
+    @cached_property
+    def professions(self) -> dict[str, Profession]:
+        return self._read(Profession)
+
+    @cached_property
+    def options(self) -> dict[str, Option]:
+        """Skills, edges and disciplines as the rules see them."""
+        return {pk: _option(row) for kind in LEARNABLE for pk, row in self.table(kind).items()}
+
+    @cached_property
+    def offered(self) -> list[Option]:
+        return [option for option in self.options.values() if not self.table(option.kind)[option.id].retired]
+
     def table(self, kind: str) -> dict[str, Learnable]:
         table: dict[str, Learnable] = getattr(self, f"{kind}s")
         return table
+
+
+def _option(row: Learnable) -> Option:
+    if isinstance(row, Discipline):
+        return Option(row.kind, str(row.pk), row.name, school=row.school)
+    subjects = tuple(filter(None, map(str.strip, row.subjects.split(","))))
+    option = Option(row.kind, str(row.pk), row.name, row.takes_subject, subjects)
+    if isinstance(row, Skill):
+        return replace(option, stats=tuple(row.stats), free=row.free)
+    return replace(option, points=-row.points if row.drawback else row.points, levels=row.levels, phobia=row.phobia)

@@ -6,11 +6,11 @@ from typing import Any, Concatenate
 from uuid import UUID
 
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
 
 from campaigns import access, taps
-from campaigns.models import Member
+from campaigns.models import Audience, Member
 from campaigns.refusal import Refused
 from characters.models import Character
 
@@ -19,7 +19,14 @@ def may_see(member: Member, character: Character) -> bool:
     return member.is_cm or character.owner_id == member.pk
 
 
+def audience_for(character: Character) -> Audience:
+    """For what the character does in the open."""
+    return Audience.CM if character.hidden else Audience.PARTY
+
+
 def require_sight(member: Member, character: Character) -> None:
+    if character.hidden and not member.is_cm:
+        raise Http404
     if not may_see(member, character):
         raise PermissionDenied(f"{character} is not your character. Ask the Chill Master if that should change.")
 
@@ -28,8 +35,8 @@ def require_control(member: Member, character: Character) -> None:
     require_sight(member, character)
     if not character.active:
         raise Refused(f"{character} is no longer in the campaign.")
-    if character.lost and not member.is_cm:
-        raise Refused(f"{character} is an NPC now, so only the Chill Master can act for them.")
+    if character.read_only and not member.is_cm:
+        raise Refused(f"{character} is {character.fate or 'an NPC'} now, so only the Chill Master can act for them.")
 
 
 def character_view(view: Callable[Concatenate[HttpRequest, Member, Character, ...], HttpResponse]) -> taps.View:
@@ -38,9 +45,11 @@ def character_view(view: Callable[Concatenate[HttpRequest, Member, Character, ..
     @wraps(view)
     def wrapper(request: HttpRequest, campaign_id: UUID, character_id: UUID, **kwargs: Any) -> HttpResponse:
         members = access.memberships_in(request, campaign_id)
-        character = get_object_or_404(Character, campaign_id=campaign_id, pk=character_id, active=True)
+        character = get_object_or_404(Character, campaign_id=campaign_id, pk=character_id)
         by = next((member for member in members if may_see(member, character)), members[0])
         require_sight(by, character)
+        if not character.active and request.method != "POST":
+            return redirect("party", campaign_id)  # its approval was undone, and its draft is waiting there
         return taps.serve(request, by, lambda: view(request, by, character, **kwargs))
 
     return wrapper

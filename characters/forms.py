@@ -6,7 +6,7 @@ from django import forms
 from django.http import QueryDict
 
 from campaigns import joining
-from campaigns.fields import Choice, EditForm, Form, Text, WholeNumber
+from campaigns.fields import Choice, EditForm, Form, Text, WholeNumber, valid
 from campaigns.models import Member
 from campaigns.models.people import NAME_LENGTH
 from catalog.models import LEARNABLE, Edge, Learnable
@@ -30,6 +30,17 @@ HIGHEST_STAT = 999
 HIGHEST_LEVEL = 99
 
 
+class SubjectForm(Form):
+    subject = Text("Subject", SUBJECT_LENGTH, required=False)
+
+
+def with_subject(data: QueryDict, key: str) -> str:
+    """A holding's key, with the subject that was typed beside it, if one was."""
+    kind, row, subject = split_key(key)
+    subject = valid(SubjectForm({"subject": data.get("subject", subject)})).cleaned_data["subject"]
+    return holding_key(kind, row, subject) if kind in LEARNABLE else key
+
+
 class HoldingForm(Form):
     def __init__(self, *args: Any, kind: str, rows: dict[str, Learnable], by: Member, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
@@ -42,7 +53,11 @@ class HoldingForm(Form):
 
     def clean(self) -> None:
         values = self.cleaned_data
-        if self.errors or not (row := self.rows.get(values["row"])):
+        if self.errors:
+            return
+        if not (row := self.rows.get(values["row"])):
+            if self.has_changed() and not self.initial:
+                self.add_error("row", f"Choose which {self.kind} this is, or empty the row.")
             return
         if row.takes_subject and not values["subject"] and self.has_changed():
             self.add_error("subject", f"{row} needs a subject. Say what it is of.")
@@ -71,9 +86,12 @@ class SheetForm(EditForm):
         self.tables = {kind: self._table(kind, state) for kind in LEARNABLE}
         if character:
             self.fields["reason"] = Text("Reason, for the log", 200, required=False)
+            self.fields["fate"] = Choice("Standing", choices=[("", "In play"), *Character.Fate.choices], required=False)
             if character.lost:
                 self.fields["lost"] = forms.BooleanField(label="Is an NPC (clear to give them back)", required=False)
-            self.draw_from({key: value for key, value in state.items() if key in self.fields or ":" in key})
+            self.draw_from(
+                {key: value for key, value in state.items() if key in self.fields or split_key(key)[0] in LEARNABLE}
+            )
         else:
             del self.fields["seen"]
 
@@ -87,6 +105,7 @@ class SheetForm(EditForm):
             if self.character and self.character.owner:
                 players.setdefault(self.character.owner.pk, f"{self.character.owner} (removed)")
             choices = [("", "Nobody yet: any player may take it"), *players.items()]
+            self.fields["hidden"] = forms.BooleanField(label="An NPC, hidden from the players", required=False)
             self.fields["owner"] = Choice("Player", choices=choices, required=False)
 
     def _table(self, kind: str, state: dict[str, Any]) -> Any:
@@ -111,7 +130,9 @@ class SheetForm(EditForm):
     def sections(self) -> dict[str, Any]:
         return {
             "who": [
-                self[name] for name in ("name", "party", "owner") if name in self.fields and not self[name].is_hidden
+                self[name]
+                for name in ("name", "party", "owner", "fate", "hidden")
+                if name in self.fields and not self[name].is_hidden
             ],
             "profile": self.group("profile:"),
             "stats": self.group("stat:"),

@@ -4,13 +4,17 @@ from django.db import models
 
 from campaigns.models import Campaign, Identified, Member, Party
 from campaigns.models.people import NAME_LENGTH
-from catalog.models import Discipline, Edge, Skill
+from catalog.models import Discipline, Edge, Skill, Weapon
 
 SUBJECT_LENGTH = 60
 
 
 class Character(Identified):
     """Statistics and pools are keyed by the campaign's rule set, so that one table serves every edition."""
+
+    class Fate(models.TextChoices):
+        RETIRED = "retired"
+        DEAD = "dead"
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="characters")
     party = models.ForeignKey(Party, models.RESTRICT, related_name="characters")
@@ -19,6 +23,11 @@ class Character(Identified):
     profile = models.JSONField(default=dict, blank=True)
     stats = models.JSONField(default=dict)
     pools = models.JSONField(default=dict)
+    gear = models.JSONField(default=dict, blank=True, help_text="How many of each thing.")
+    spells = models.JSONField(default=dict, blank=True, help_text="The power of each.")
+    conditions = models.JSONField(default=dict, blank=True)
+    hidden = models.BooleanField(default=False, help_text="An NPC of whom players see nothing.")
+    fate = models.CharField(max_length=8, choices=Fate.choices, blank=True)
     active = models.BooleanField(default=False, help_text="Off once the entry that made it is undone.")
     here = models.BooleanField(default=True)
     lost = models.BooleanField(default=False, help_text="Has become an NPC. The player keeps a read-only sheet.")
@@ -34,7 +43,16 @@ class Character(Identified):
     @property
     def in_party(self) -> bool:
         """Whether "the party" includes this character tonight."""
-        return self.here and not self.lost
+        return self.here and not (self.hidden or self.read_only)
+
+    @property
+    def read_only(self) -> bool:
+        """For its player."""
+        return self.lost or bool(self.fate)
+
+    @property
+    def at_table(self) -> bool:
+        return not self.fate and (self.here or not self.hidden)
 
     @cached_property
     def held(self) -> dict[str, "Holding"]:
@@ -42,12 +60,13 @@ class Character(Identified):
 
 
 class Holding(models.Model):
-    """A skill, edge or discipline that a character has, or once had."""
+    """A skill, edge, discipline or weapon that a character has, or once had. A weapon's level is how many."""
 
     character = models.ForeignKey(Character, models.CASCADE, related_name="holdings")
     skill = models.ForeignKey(Skill, models.RESTRICT, null=True, related_name="holdings")
     edge = models.ForeignKey(Edge, models.RESTRICT, null=True, related_name="holdings")
     discipline = models.ForeignKey(Discipline, models.RESTRICT, null=True, related_name="holdings")
+    weapon = models.ForeignKey(Weapon, models.RESTRICT, null=True, related_name="holdings")
     subject = models.CharField(max_length=SUBJECT_LENGTH, blank=True)
     # Emptied instead of deleted, so that the catalog row is still there for an undo.
     level = models.SmallIntegerField(null=True)
@@ -56,7 +75,9 @@ class Holding(models.Model):
         ordering = ["id"]
         constraints = [
             models.UniqueConstraint(
-                fields=["character", "skill", "edge", "discipline", "subject"], nulls_distinct=False, name="held_once"
+                fields=["character", "skill", "edge", "discipline", "weapon", "subject"],
+                nulls_distinct=False,
+                name="held_once",
             )
         ]
 
@@ -65,15 +86,81 @@ class Holding(models.Model):
 
     @property
     def kind(self) -> str:
-        return "skill" if self.skill_id else "edge" if self.edge_id else "discipline"
+        return "skill" if self.skill_id else "edge" if self.edge_id else "weapon" if self.weapon_id else "discipline"
 
     @property
     def row_id(self) -> str:
-        return str(self.skill_id or self.edge_id or self.discipline_id)
+        return str(self.skill_id or self.edge_id or self.weapon_id or self.discipline_id)
 
     @property
     def key(self) -> str:
         return holding_key(self.kind, self.row_id, self.subject)
+
+
+class Draft(Identified):
+    """A character being built. It is outside the ledger until a CM approves it."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="drafts")
+    owner = models.ForeignKey(Member, models.CASCADE, related_name="drafts")
+    party = models.ForeignKey(Party, models.CASCADE, related_name="+")
+    values = models.JSONField(default=dict, help_text="By the keys of characters.tracking.")
+    submitted = models.BooleanField(default=False)
+    note = models.TextField(blank=True, help_text="Why the CM sent it back.")
+    character = models.ForeignKey(Character, models.SET_NULL, null=True, related_name="+")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["created_at"]
+
+    def __str__(self) -> str:
+        return str(self.values.get("name") or "A new character")
+
+    @property
+    def approved(self) -> bool:
+        # Undoing the approval hands the draft back.
+        return bool(self.character and self.character.active)
+
+
+class Wish(Identified):
+    """A purchase that waits for a CM."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+")
+    character = models.ForeignKey(Character, models.CASCADE, related_name="wishes")
+    key = models.TextField()
+    level = models.SmallIntegerField()
+    words = models.TextField()
+    waiting = models.BooleanField(default=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["created_at"]
+
+    def __str__(self) -> str:
+        return self.words
+
+
+class SheetNote(models.Model):
+    """A row each for the player and the CMs, so that a player's query never loads the other."""
+
+    character = models.ForeignKey(Character, models.CASCADE, related_name="notes")
+    cm_only = models.BooleanField()
+    text = models.TextField(blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["character", "cm_only"], name="one_note_a_side")]
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class Portrait(Identified):
+    """A new picture gets a new id, so that browsers may keep each one for good."""
+
+    character = models.OneToOneField(Character, models.CASCADE, related_name="+")
+    jpeg = models.BinaryField()
+
+    def __str__(self) -> str:
+        return str(self.character)
 
 
 def holding_key(kind: str, row_id: object, subject: str = "") -> str:

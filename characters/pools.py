@@ -1,6 +1,6 @@
 """Awards, losses and spending."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 
 from campaigns import ledger
 from campaigns.access import require_cm
@@ -17,7 +17,8 @@ THE_PARTY = "The party"
 def adjust(recording: ledger.Recording, character: Character, pool: str, amount: int) -> int:
     """Harm stops at 0 and recovery at the maximum. Returns the amount really applied."""
     before = character.pools[pool]
-    after = max(0, min(before + amount, character.stats.get(recording.rules.pools[pool].limit, MOST)))
+    most = recording.rules.maximum(pool, character.stats)
+    after = max(0, min(before + amount, MOST if most is None else most))
     recording.set(character, f"pool:{pool}", after)
     return int(after - before)
 
@@ -25,8 +26,20 @@ def adjust(recording: ledger.Recording, character: Character, pool: str, amount:
 def spend(recording: ledger.Recording, character: Character, pool: str, amount: int, *, field: str = "") -> None:
     if (held := character.pools[pool]) < amount:
         words = recording.rules.pools[pool]
-        raise Refused(f"This costs {words.amount(amount)}, and {character} has {held}. Go without it.", field=field)
+        raise Refused(f"This costs {words.amount(amount)}, and {character} has {held}.", field=field)
     adjust(recording, character, pool, -amount)
+
+
+def follow_stats(
+    recording: ledger.Recording, character: Character, old: Mapping[str, int], but: Container[str] = ()
+) -> None:
+    """A changed maximum moves the current value by as much."""
+    rules = recording.rules
+    for key, pool in rules.pools.items():
+        if pool.full and f"pool:{key}" not in but:
+            adjust(
+                recording, character, key, (rules.maximum(key, character.stats) or 0) - (rules.maximum(key, old) or 0)
+            )
 
 
 def award(*, by: Member, to: Sequence[Character], amounts: Mapping[str, int], reason: str = "") -> Entry:

@@ -1,6 +1,6 @@
 """Adding and editing characters, and who plays them. Values are keyed as in characters.tracking."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from campaigns import ledger
@@ -8,24 +8,27 @@ from campaigns.access import require_cm
 from campaigns.models import Audience, Entry, Member, Party
 from campaigns.refusal import Refused
 from characters import pools
+from characters.access import audience_for
 from characters.models import Character
 from rules.fear import REACTIONS
 
 
-def create(*, by: Member, party: Party, values: Mapping[str, Any]) -> Character:
-    """A player's character is their own. A CM's waits for a player to take it, unless `values` names an owner."""
+def create(*, by: Member, party: Party, values: Mapping[str, Any], overrides: Sequence[str] = ()) -> Character:
+    """It waits for a player to take it, unless `values` names an owner. `overrides` are the rules that it breaks."""
+    require_cm(by)
     with ledger.record(by, "character", party=party.pk, audience=Audience.PARTY) as recording:
-        _require_free_name(recording, values["name"])
+        require_free_name(by, values["name"])
         character = recording.add(Character(campaign=recording.campaign, party=recording.fresh(party)))
-        starting = {
-            f"pool:{key}": values[f"stat:{pool.limit}"] if pool.limit else pool.start
-            for key, pool in recording.rules.pools.items()
-        }
-        given = {field: value for field, value in values.items() if value is not None}
-        for field, value in (starting | given | ({} if by.is_cm else {"owner": by.pk})).items():
-            recording.set(character, field, value, opening=True)
+        for field, value in values.items():
+            if value is not None:
+                recording.set(character, field, value, opening=True)
+        for key, pool in recording.rules.pools.items():
+            start = recording.rules.maximum(key, character.stats) if pool.full else pool.start
+            recording.set(character, f"pool:{key}", character.pools.get(key, start), opening=True)
         recording.set(character, "active", True)
         recording.entry.summary = f"{character} joins {party}"
+        recording.entry.audience = audience_for(character)
+        recording.entry.data = {"cm_details": list(overrides)}
     return character
 
 
@@ -39,15 +42,14 @@ def edit(
         if not (edits := recording.edits(character, seen, values)):
             raise Refused("There is nothing to save: the sheet is like that already.")
         if "name" in edits:
-            _require_free_name(recording, edits["name"], character)
+            require_free_name(by, edits["name"], character)
         stats = character.stats
         for field, value in edits.items():
             recording.set(character, field, value)
+        pools.follow_stats(recording, character, stats, but=edits)
         for key, pool in recording.rules.pools.items():
-            limit = character.stats.get(pool.limit)
-            if limit and f"pool:{key}" not in edits:
-                pools.adjust(recording, character, key, limit - stats[pool.limit])
-            elif limit and character.pools[key] > limit:
+            limit = recording.rules.maximum(key, character.stats)
+            if f"pool:{key}" in edits and limit is not None and character.pools[key] > limit:
                 message = f"{pool.label} cannot pass {pool.limit}, which is {limit}. Lower it, or raise {pool.limit}."
                 raise Refused(message, field=f"pool:{key}")
         recording.entry.summary = f"{character}’s sheet is edited"
@@ -61,15 +63,20 @@ def _moved(character: Character, field: str) -> str:
     return f"Now played by {character.owner}" if character.owner else "Now has no player"
 
 
-def _require_free_name(recording: ledger.Recording, name: str, character: Character | None = None) -> None:
-    others = recording.campaign.characters.filter(active=True, name__iexact=name)
+def require_free_name(by: Member, name: str, character: Character | None = None) -> None:
+    # Hidden ones do not count, or the refusal would give them away.
+    others = by.campaign.characters.filter(active=True, hidden=False, name__iexact=name)
     if any(other != character for other in others):
         raise Refused(f"There is already a character named {name}. Choose another name.", field="name")
 
 
 def is_free(character: Character) -> bool:
     """Whether a player may take the character."""
-    return character.active and not character.lost and not (character.owner and character.owner.active)
+    return (
+        character.active
+        and not (character.read_only or character.hidden)
+        and not (character.owner and character.owner.active)
+    )
 
 
 def take(*, by: Member, character: Character) -> Entry:
@@ -86,7 +93,7 @@ def take(*, by: Member, character: Character) -> Entry:
 
 def mark(*, by: Member, character: Character, here: bool) -> Entry:
     summary = f"{character} is {'here' if here else 'away'}"
-    return _set(by, character, "here", here, summary, Audience.PARTY)
+    return _set(by, character, "here", here, summary, audience_for(character))
 
 
 def set_reaction(*, by: Member, character: Character, reaction: str) -> Entry:
@@ -96,9 +103,16 @@ def set_reaction(*, by: Member, character: Character, reaction: str) -> Entry:
     return _set(by, character, "reaction", reaction, summary, Audience.OWNERS)
 
 
+def set_condition(*, by: Member, character: Character, name: str, on: bool) -> Entry:
+    summary = f"{character} is {'' if on else 'no longer '}{name}"
+    return _set(by, character, f"condition:{name}", on or None, summary, Audience.OWNERS)
+
+
 def _set(by: Member, character: Character, field: str, value: Any, summary: str, audience: Audience) -> Entry:
     require_cm(by)
-    with ledger.record(by, field, party=character.party_id, audience=audience, summary=summary) as recording:
+    with ledger.record(
+        by, field.partition(":")[0], party=character.party_id, audience=audience, summary=summary
+    ) as recording:
         recording.set(recording.fresh(character), field, value)
         if not recording.changes:
             raise Refused(f"{summary} already.")

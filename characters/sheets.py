@@ -1,18 +1,20 @@
 """Turns a character's rows into the values that the rules and the pages work with."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from django.db.models import prefetch_related_objects
 
 from campaigns.models import Campaign
-from catalog.models import Learnable, Skill
+from catalog.models import LEARNABLE, Learnable, Skill, Weapon
 from catalog.tables import Catalog
 from characters.models import Character, holding_key, split_key, titled
 from rules.checks import Target
+from rules.creation import Build, Pick
+from rules.dice import Expression
 from rules.ruleset import Ruleset
-from rules.sheet import Edge, Pool, Sheet, same_subject
+from rules.sheet import Edge, Pool, Power, Sheet, same_subject
 
 
 @dataclass(frozen=True)
@@ -25,6 +27,8 @@ class Rollable:
     rank: str = ""
     trained: bool = True
     description: str = ""
+    cost: Expression | None = None
+    obstacle: str = ""
 
 
 @dataclass(frozen=True)
@@ -63,8 +67,39 @@ class CharacterSheet:
         return self.holdings("edge")
 
     @cached_property
-    def disciplines(self) -> list[Held]:
-        return self.holdings("discipline")
+    def disciplines(self) -> list[Rollable]:
+        found = []
+        for held in self.holdings("discipline"):
+            row = self.catalog.disciplines[str(held.row.pk)]
+            power = self.rules.discipline(self._numbers, row.school, held.level, Expression.parse(row.cost))
+            found.append(
+                _usable(
+                    holding_key(row.kind, row.pk), row.name, self.rules.level_name(held.level), power, row.description
+                )
+            )
+        return found
+
+    @cached_property
+    def spells(self) -> list[Rollable]:
+        return [
+            _usable(f"spell:{name}", name, f"power {strength}", power)
+            for name, strength in sorted(self.character.spells.items())
+            if (power := self.rules.spell(self._numbers, strength))
+        ]
+
+    @property
+    def powers(self) -> list[Rollable]:
+        return [*self.disciplines, *self.spells]
+
+    @property
+    def weapons(self) -> list[tuple[Weapon, int, Rollable | None]]:
+        """Each with how many there are, and the skill that it is used with."""
+        rows = ((self.catalog.weapons[str(held.row.pk)], held.level) for held in self.holdings("weapon"))
+        return [(row, count, self.rollable(holding_key("skill", row.skill_id))) for row, count in rows]
+
+    @property
+    def gear(self) -> list[tuple[str, int]]:
+        return sorted(self.character.gear.items(), key=lambda item: item[0].casefold())
 
     @cached_property
     def values(self) -> Sheet:
@@ -72,12 +107,23 @@ class CharacterSheet:
         for held in self.edges:
             row = self.catalog.edges[str(held.row.pk)]
             edges.append(Edge(row.name, held.level, held.subject, row.fear_modifier, row.phobia))
-        return Sheet(self.character.stats, self.character.pools, tuple(edges))
+        return replace(self._numbers, edges=tuple(edges))
 
     @cached_property
     def _numbers(self) -> Sheet:
         # Without edges, so that drawing a card reads no catalog.
-        return Sheet(self.character.stats, self.character.pools)
+        held = self.character.held.values()
+        levels = tuple(each.level for each in held if each.discipline_id and each.level is not None)
+        return Sheet(self.character.stats, self.character.pools, discipline_levels=levels)
+
+    @cached_property
+    def build(self) -> Build:
+        picks = (
+            Pick(self.catalog.options[str(held.row.pk)], held.level, held.subject)
+            for kind in LEARNABLE
+            for held in self.holdings(kind)
+        )
+        return Build(self.character.stats, self.character.pools, tuple(picks))
 
     @property
     def phobias(self) -> list[Edge]:
@@ -85,14 +131,17 @@ class CharacterSheet:
 
     @property
     def conditions(self) -> tuple[str, ...]:
-        return self.rules.conditions(self._numbers)
+        return (*self.rules.conditions(self._numbers), *self.character.conditions)
 
     @cached_property
     def pools(self) -> list[PoolValue]:
         character = self.character
         return [
             PoolValue(
-                pool, character.pools[key], character.stats.get(pool.limit), self.rules.pool_note(key, self._numbers)
+                pool,
+                character.pools[key],
+                self.rules.maximum(key, character.stats),
+                self.rules.pool_note(key, self._numbers),
             )
             for key, pool in self.rules.pools.items()
         ]
@@ -140,6 +189,8 @@ class CharacterSheet:
         kind, name, subject = split_key(key)
         if kind == "pool" and name in self.rules.pools and (pool := self.rules.pools[name]).rollable:
             return Rollable(key, pool.label, Target.of(self.character.pools[name], pool.label))
+        if kind in ("discipline", "spell"):
+            return next((power for power in self.powers if power.key == key), None)
         if kind != "skill" or name not in self.catalog.skills:
             return next((stat for stat in self.stats if stat.key == key), None)
         held = [
@@ -150,6 +201,10 @@ class CharacterSheet:
         if best := max(held, key=lambda held: held.level, default=None):
             return self._rate(self.catalog.skills[name], best.subject, best.level)
         return self._rate(self.catalog.skills[name], subject, None)
+
+
+def _usable(key: str, name: str, rank: str, power: Power, description: str = "") -> Rollable:
+    return Rollable(key, name, power.target, rank, description=description, cost=power.cost, obstacle=power.obstacle)
 
 
 def sheets_of(characters: Iterable[Character], catalog: Catalog) -> list[CharacterSheet]:

@@ -1,6 +1,7 @@
 """A character as the ledger sees one.
 
-The keys are the plain columns below, profile:KEY, stat:KEY, pool:KEY, and KIND:ROW:SUBJECT for a holding's level.
+The keys are the plain columns below, profile:KEY, stat:KEY, pool:KEY, gear:NAME, spell:NAME, condition:NAME,
+and KIND:ROW:SUBJECT for a holding's level.
 """
 
 from collections.abc import Sequence
@@ -10,7 +11,8 @@ from uuid import UUID
 from campaigns import ledger
 from campaigns.ledger.trackers import plain
 from campaigns.models import Change
-from catalog.models import LEARNABLE
+from campaigns.refusal import Refused
+from catalog.models import HOLDABLE
 from catalog.tables import Catalog
 from characters.models import Character, Holding, split_key, titled
 from rules.sheet import Sheet
@@ -23,10 +25,19 @@ COLUMNS = {
     "here": "presence",
     "lost": "standing as an NPC",
     "reaction": "reaction",
+    "hidden": "being hidden",
+    "fate": "fate",
 }
 LINKS = ("party", "owner")
-SHOWN = ("name", "reaction", "lost")
-MAPS = {"profile": "profile", "stat": "stats", "pool": "pools"}
+SHOWN = ("name", "reaction", "lost", "fate")
+MAPS = {
+    "profile": "profile",
+    "stat": "stats",
+    "pool": "pools",
+    "gear": "gear",
+    "spell": "spells",
+    "condition": "conditions",
+}
 
 
 class CharacterTracker(ledger.Tracker[Character]):
@@ -38,19 +49,19 @@ class CharacterTracker(ledger.Tracker[Character]):
         return {key: self.read(subject, key) for key in [*keys, *subject.held]}
 
     def read(self, subject: Character, field: str) -> Any:
-        kind, key, _ = split_key(field)
+        kind = split_key(field)[0]
         if kind in MAPS:
-            return getattr(subject, MAPS[kind]).get(key)
-        if kind in LEARNABLE:
+            return getattr(subject, MAPS[kind]).get(field.partition(":")[2])
+        if kind in HOLDABLE:
             return holding.level if (holding := subject.held.get(field)) else None
         return plain(getattr(subject, f"{field}_id" if field in LINKS else field))
 
     def write(self, subject: Character, field: str, value: Any) -> None:
         kind, key, held_subject = split_key(field)
         if kind in MAPS:
-            values = {**getattr(subject, MAPS[kind]), key: value}
+            values = {**getattr(subject, MAPS[kind]), field.partition(":")[2]: value}
             setattr(subject, MAPS[kind], {key: value for key, value in values.items() if value is not None})
-        elif kind in LEARNABLE:
+        elif kind in HOLDABLE:
             new = Holding(character=subject, subject=held_subject, **{f"{kind}_id": UUID(key)})
             holding = subject.held.setdefault(field, new)
             holding.level = value
@@ -64,26 +75,31 @@ class CharacterTracker(ledger.Tracker[Character]):
         kind, key, held_subject = split_key(field)
         if kind == "pool":
             return recording.rules.pools[key].label
-        if kind in LEARNABLE:
+        if kind in HOLDABLE:
             catalog = recording.once(Catalog)
             return titled(catalog.table(kind)[key], held_subject)
         if kind in MAPS:
-            return key if kind == "stat" else key.capitalize()
+            return key.capitalize() if kind == "profile" else field.partition(":")[2]
         return field.capitalize() if field in SHOWN else ""
 
     def describe(self, recording: ledger.Recording, subject: Character, field: str) -> str:
         return f"{subject}’s {COLUMNS.get(field) or self.label(recording, subject, field)}"
 
+    def is_amount(self, field: str) -> bool:
+        return field.startswith("pool:")
+
     def settle(self, recording: ledger.Recording, subject: Character) -> None:
-        for key, pool in recording.rules.pools.items():
-            if pool.limit and subject.pools[key] > subject.stats[pool.limit]:
-                recording.set(subject, f"pool:{key}", subject.stats[pool.limit])
+        for key in recording.rules.pools:
+            if (most := recording.rules.maximum(key, subject.stats)) is not None and subject.pools[key] > most:
+                recording.set(subject, f"pool:{key}", most)
+        if subject.hidden and subject.owner_id:
+            raise Refused(f"{subject} cannot be hidden and have a player. Clear one of the two.", field="owner")
         if _beyond_saving(recording, subject):
             recording.set(subject, "lost", True)
 
     def reverse(self, recording: ledger.Recording, subject: Character, changes: Sequence[Change]) -> None:
         was_beyond_saving = _beyond_saving(recording, subject)
-        pools = [change for change in changes if change.field.startswith("pool:")]
+        pools = [change for change in changes if self.is_amount(change.field)]
         super().reverse(recording, subject, [c for c in changes if c not in pools and c.field != "lost"])
         for change in pools:
             # By the amount, not back to the old value, so that later changes to the pool stand.

@@ -1,10 +1,30 @@
-from django.urls import path
+from django.urls import include, path
 
-from characters import views
+from characters.views import builder, paper, roster, sheet
+
+of_character = [
+    path("edit/", roster.edit, name="character-edit"),
+    path("take/", roster.take, name="character-take"),
+    path("improve/", sheet.improve, name="improve"),
+    path("gear/", sheet.gear, name="gear"),
+    path("spells/", sheet.spells, name="spells"),
+    path("notes/", sheet.notes, name="sheet-notes"),
+    path("portrait/", sheet.change_portrait, name="portrait-change"),
+    path("portrait/<uuid:portrait_id>/", sheet.portrait, name="portrait"),
+    path("print/", paper.print_sheet, name="print-sheet"),
+    path("copy/", paper.keep_a_copy, name="keep-a-copy"),
+]
 
 urlpatterns = [
-    path("party/", views.party, name="party"),
-    path("characters/new/", views.new, name="character-new"),
-    path("characters/<uuid:character_id>/edit/", views.edit, name="character-edit"),
-    path("characters/<uuid:character_id>/take/", views.take, name="character-take"),
+    path("party/", roster.party, name="party"),
+    path("party/<uuid:party_id>/print/", paper.print_party, name="print-party"),
+    path("blank-sheet/", paper.print_blank, name="print-blank"),
+    path("characters/new/", roster.new, name="character-new"),
+    path("characters/<uuid:character_id>/", include(of_character)),
+    path("wishes/<uuid:wish_id>/", sheet.decide, name="wish"),
+    path("drafts/", builder.start, name="draft-start"),
+    path("drafts/<uuid:draft_id>/", builder.page, name="draft"),
+    path("drafts/<uuid:draft_id>/stream/", builder.stream, name="draft-stream"),
+    path("drafts/<uuid:draft_id>/change/", builder.change, name="draft-change"),
+    path("drafts/<uuid:draft_id>/finish/", builder.finish, name="draft-finish"),
 ]

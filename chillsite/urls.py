@@ -11,6 +11,7 @@ admin.site.unregister(Group)
 
 urlpatterns = [
     path("", include("campaigns.urls")),
+    path("c/<uuid:campaign_id>/", include("catalog.urls")),
     path("c/<uuid:campaign_id>/", include("characters.urls")),
     path("c/<uuid:campaign_id>/", include("sessions.urls")),
     path("admin/login/", views.admin_sign_in),

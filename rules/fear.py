@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from rules.dice import Expression
 from rules.sheet import Sheet, same_subject
 
-REACTIONS = ("holds", "shaken", "flees")
+HOLDS = "holds"
+REACTIONS = (HOLDS, "shaken", "flees")
 WILLPOWER = "willpower"  # the pool that fear is rolled against, and wears down
 
 

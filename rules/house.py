@@ -58,3 +58,18 @@ class House:
 
     def dice(self, key: str) -> Expression:
         return Expression.parse(self.choice(key))
+
+
+def figures(group: str, span: tuple[int, int], *rules: tuple[str, str, int]) -> tuple[HouseRule, ...]:
+    """Plain house defaults, each as (key, label, default)."""
+    return tuple(HouseRule(key, group, label, default, Standing.HOUSE, span=span) for key, label, default in rules)
+
+
+APPROVAL = HouseRule(
+    "purchases",
+    "Improvement",
+    "A player’s purchases",
+    "at-once",
+    Standing.HOUSE,
+    choices=(("at-once", "take effect at once"), ("wait", "wait for the CM")),
+)

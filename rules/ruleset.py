@@ -5,9 +5,12 @@ from fractions import Fraction
 from typing import Protocol
 
 from rules.checks import Check, Grade, Roll, Target
+from rules.creation import Build, Option, Price, Review
+from rules.dice import Expression
 from rules.fear import Fear, Fright
 from rules.house import House
-from rules.sheet import Pool, Rating, Sheet, Stat
+from rules.reference import Chapter
+from rules.sheet import Pool, Power, Rating, Sheet, Stat
 
 
 class Ruleset(Protocol):
@@ -17,11 +20,20 @@ class Ruleset(Protocol):
     die: int
     stats: tuple[Stat, ...]
     stat_span: tuple[int, int]  # the normal range; a CM may go outside it
+    stat_start: int  # where the builder starts each statistic
+    stat_total: int  # what a generated character's statistics add up to
+    step: int  # what one tap adds to a statistic or a modifier
+    highest_level: int  # of a new character's skills
     pools: Mapping[str, Pool]
+    pool_spans: Mapping[str, tuple[int, int]]  # what a new character's pools may be
     grades: tuple[Grade, ...]  # worst first
     schools: tuple[str, ...]
     usual_check: str  # the key of what the CM is first offered to call
     luck_pool: str  # what a player spends for advantage
+    magic_pool: str  # what is allocated to disciplines or left for spells; empty where there is no magic
+    art_advice: str
+
+    def maximum(self, pool: str, stats: Mapping[str, int]) -> int | None: ...
 
     def is_lost(self, sheet: Sheet) -> bool:
         """Whether the character passes out of the player's hands."""
@@ -52,3 +64,22 @@ class Ruleset(Protocol):
 
     def rest(self, days: int, *, active: bool) -> Mapping[str, int]:
         """What each pool regains. Active days have neither rest nor medical care."""
+
+    def level_name(self, level: int) -> str: ...
+
+    def review(self, build: Build) -> Review:
+        """The one judge of a new character, for the builder's figures and for its verdict."""
+
+    def stat_price(self, value: int) -> Price | None:
+        """Of the point after `value`. None at the top."""
+
+    def price(self, build: Build, option: Option, level: int) -> Price | None:
+        """Of reaching `level` from the one below. None past the top."""
+
+    def unallocated(self, sheet: Sheet) -> int: ...
+
+    def discipline(self, sheet: Sheet, school: str, level: int, cost: Expression) -> Power: ...
+
+    def spell(self, sheet: Sheet, power: int) -> Power | None: ...
+
+    def reference(self) -> list[Chapter]: ...

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from rules.checks import Target
+from rules.dice import Expression
 
 
 @dataclass(frozen=True)
@@ -19,7 +20,8 @@ class Pool:
     one: str  # "1 Insight Point"
     many: str  # "2 Insight Points"
     start: int = 0
-    limit: str = ""  # the statistic that is its maximum, and its starting value
+    limit: str = ""  # what sets its maximum, in words
+    full: bool = False  # it starts at its maximum, and moves when that does
     rollable: bool = False
 
     def amount(self, points: int) -> str:
@@ -42,6 +44,7 @@ class Sheet:
     stats: Mapping[str, int]
     pools: Mapping[str, int]
     edges: tuple[Edge, ...] = ()
+    discipline_levels: tuple[int, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -50,6 +53,15 @@ class Rating:
 
     target: Target
     rank: str
+
+
+@dataclass(frozen=True)
+class Power:
+    """A discipline or a spell, as one character would use it now."""
+
+    target: Target
+    cost: Expression  # in Willpower
+    obstacle: str = ""
 
 
 def same_subject(one: str, other: str) -> bool:

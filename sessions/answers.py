@@ -9,6 +9,7 @@ from campaigns.refusal import Refused
 from characters.access import require_control
 from characters.sheets import sheet_of
 from rules.dice import FAIR, Dice
+from rules.fear import HOLDS
 from sessions import attempts, calls, rolling
 from sessions.models import Call, Seat
 from sessions.results import Result
@@ -38,14 +39,18 @@ def answer(*, by: Member, seat: Seat, throw: Throw = APP_DICE) -> Entry:
             raise Refused(f"{seat} can no longer make this roll. The Chill Master can cancel the call.")
         result = rolling.make(recording, attempt, throw)
         result.seat, result.veiled = str(seat.pk), call.veiled
+        if character and character.hidden and call.kind == Call.Kind.CONTEST:
+            result.name, result.what = seat.name, call.title
+        elif character and character.hidden:
+            recording.entry.audience = Audience.CM
         conclude(recording, seat, result)
     return recording.entry
 
 
 def conclude(recording: ledger.Recording, seat: Seat, result: Result) -> None:
     """Apply or hold back the consequences, and decide a contest once both sides are in."""
-    held = seat.call.secret and bool(result.reaction or any(result.losses.values()))
-    if seat.character and not held:
+    held = seat.call.secret and (result.reaction not in ("", HOLDS) or any(result.losses.values()))
+    if seat.character and not seat.call.secret:
         rolling.apply(recording, recording.fresh(seat.character), result)
     if seat.call.kind == Call.Kind.CONTEST:
         _decide(recording, seat, result)

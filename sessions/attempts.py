@@ -23,6 +23,8 @@ class Attempt:
     check: Check
     key: str = ""
     fear: Fear | None = None
+    cost: Expression | None = None  # in Willpower, paid whatever comes of it
+    obstacle: str = ""
 
     @cached_property
     def odds(self) -> dict[Grade, Fraction]:
@@ -57,7 +59,16 @@ def of_sheet(sheet: CharacterSheet, key: str, modifier: int = 0, **options: int)
     if not (rollable := sheet.rollable(key)):
         return None
     check = Check(rollable.target.modified(modifier), **options)  # type: ignore[arg-type]
-    return Attempt(sheet.rules, sheet.character, sheet.character.name, rollable.name, check, rollable.key)
+    return Attempt(
+        sheet.rules,
+        sheet.character,
+        sheet.character.name,
+        rollable.name,
+        check,
+        rollable.key,
+        cost=rollable.cost,
+        obstacle=rollable.obstacle,
+    )
 
 
 def of_seat(rules: Ruleset, seat: Seat, sheet: CharacterSheet | None) -> Attempt | None:

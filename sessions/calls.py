@@ -17,6 +17,7 @@ from sessions import attempts
 from sessions.models import Call, Seat
 
 KIND = "call"
+OPPONENT = "The opponent"
 
 
 @dataclass(frozen=True)
@@ -38,6 +39,12 @@ class Plan:
     seats: list[Seat]
 
 
+def _name(side: Side, kind: Call.Kind) -> str:
+    if side.character and side.character.hidden and kind == Call.Kind.CONTEST:
+        return OPPONENT  # the players hear who won, and must not learn the name
+    return side.character.name if side.character else side.name
+
+
 def _plan(party: Party, kind: Call.Kind, sides: Sequence[Side], **fields: Any) -> Plan:
     call = Call(campaign_id=party.campaign_id, party=party, kind=kind, **fields)
     seats = [
@@ -46,7 +53,7 @@ def _plan(party: Party, kind: Call.Kind, sides: Sequence[Side], **fields: Any) -
             call=call,
             position=position,
             character=side.character,
-            name=side.character.name if side.character else side.name,
+            name=_name(side, kind),
             what=side.what,
             skill_id=split_key(side.what)[1] if side.what.startswith("skill:") else None,
             number=side.number,
@@ -84,6 +91,7 @@ def make(*, by: Member, plan: Plan) -> Call:
     """Those who cannot or need not roll are left out."""
     require_cm(by)
     call = plan.call
+    call.secret |= all(not seat.character or seat.character.hidden for seat in plan.seats)
     with ledger.record(by, KIND, party=call.party_id, audience=audience(call), reason=call.story) as recording:
         recording.fresh(call.party)
         characters = recording.fresh_all(seat.character for seat in plan.seats if seat.character)
@@ -98,8 +106,8 @@ def make(*, by: Member, plan: Plan) -> Call:
         for seat in able:
             seat.call = call
             recording.set(recording.add(seat), "state", Seat.State.WAITING)
-        called = [seat.character for seat in able if seat.character]
-        names = " against ".join(map(str, able)) if call.kind == Call.Kind.CONTEST else named(called)
+        called = [seat.character for seat in able if seat.character and (call.secret or not seat.character.hidden)]
+        names = " against ".join(map(str, able)) if call.kind == Call.Kind.CONTEST else named(called) if called else ""
         recording.entry.subjects = [character.pk for character in called]
         recording.entry.summary = f"{call.title} called"
         recording.entry.data = {"details": [names], "cm_details": _conditions(call, next(iter(able)))}

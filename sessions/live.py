@@ -8,8 +8,11 @@ from django.template.loader import render_to_string
 
 from campaigns import joining
 from campaigns.live.painting import Job, Picture
-from campaigns.models import Entry, Member
+from campaigns.models import Audience, Entry, Member
+from characters import papers
 from characters.access import may_see
+from characters.drafts import open_drafts
+from characters.models import Wish
 from characters.sheets import CharacterSheet
 from rules.fear import REACTIONS
 from sessions.log import reading
@@ -20,8 +23,7 @@ from sessions.scene import Scene
 TABLE, SHEET = "table", "sheet"
 # Changes to these leave the skills, the edges and the party list as they were.
 PASSING = ("pool:", "reaction", "here", "state", "result")
-# Changes to these alter which past entries a player may read.
-MOVES = ("owner", "party", "active")
+MOVES = ("owner", "party", "active", "hidden", "fate")
 
 
 def _draw(job: Job, template: str, **context: Any) -> str:
@@ -67,6 +69,13 @@ def table(job: Job, party_id: UUID, *, new: bool) -> Picture:
         parts["status"] = _draw(job, "sessions/table/status", party=party, session=scene.session(party_id))
     if whole:
         parts["door"] = _draw(job, "campaigns/door", knocks=joining.waiting(job.campaign))
+    if whole or job.news.subjects or not _fields(_news(job)).isdisjoint(("waiting", "active")):
+        wishes = Wish.objects.filter(waiting=True, character__party=party, character__active=True)
+        waiting = {
+            "wishes": wishes.select_related("character"),
+            "drafts": open_drafts(job.campaign).filter(party=party),
+        }
+        parts["requests"] = _draw(job, "sessions/table/requests", **waiting)
     return Picture(parts, _log(job, reading.CM, party_id, whole=new))
 
 
@@ -82,20 +91,32 @@ def sheet(job: Job, character_id: UUID, *, new: bool) -> Picture:
     scene = scene_of(job)
     found: CharacterSheet = scene.sheets[character_id]
     character, mine = found.character, scene.played_with(found.character)
-    viewer = Viewer.playing(mine)
+    viewer = reading.CM if character.hidden else Viewer.playing(mine)
     news = [entry for entry in _news(job) if viewer.may_read(entry)]
-    moved = not _fields(_news(job)).isdisjoint(MOVES)
-    whole = new or job.news.everything or moved
+    # Someone who joins, leaves or is hidden changes the party's list, and what a new owner may read.
+    moves = [entry for entry in _news(job) if not _fields([entry]).isdisjoint(MOVES)]
+    moved = any(entry.audience != Audience.CM and not viewer.characters.isdisjoint(entry.subjects) for entry in moves)
+    whole = new or job.news.everything or bool(moves) or character_id in job.news.subjects
     if not (whole or news):
         return Picture()
     context = {"sheet": found, "character": character}
     parts = {
         "vitals": _draw(job, "characters/sheet/vitals", **context),
+        "art": _draw(job, "characters/sheet/art", **context),
         "prompts": _draw(job, "sessions/sheet/prompts", places=scene.prompts(mine), several=len(mine) > 1),
     }
     if whole or not all(field.startswith(PASSING) for field in _fields(news)):
-        fellows = [other.character.name for other in scene.party_sheets(character.party_id) if other is not found]
-        context |= {"fellows": fellows, "party": scene.parties[character.party_id], "mine": mine}
-        for part in ("heading", "stats", "skills", "art", "about"):
+        fellows = [
+            other.character.name
+            for other in scene.party_sheets(character.party_id)
+            if other is not found and not other.character.hidden
+        ]
+        context |= {
+            "fellows": fellows,
+            "party": scene.parties[character.party_id],
+            "portrait": papers.portrait_id(character),
+        }
+        context |= {**papers.notes_of(character, cm=False), "weapons": scene.catalog.weapons.values()}
+        for part in ("heading", "stats", "skills", "gear", "about"):
             parts[part] = _draw(job, f"characters/sheet/{part}", **context)
     return Picture(parts, _log(job, viewer, character.party_id, whole=new or moved))

@@ -7,6 +7,7 @@ from campaigns.access import require_cm
 from campaigns.models import Audience, Entry, Member, Party
 from campaigns.refusal import Refused
 from characters import pools
+from characters.models import Character
 from characters.wording import counted
 
 KIND = "rest"
@@ -33,7 +34,9 @@ def rest(*, by: Member, party: Party, days: int, active: bool = False) -> Entry:
 
 
 def _recover(recording: ledger.Recording, party: Party, gains: Mapping[str, int], *, everyone: bool) -> None:
-    characters = [c for c in party.characters.filter(active=True) if everyone or c.in_party]
+    characters = [
+        c for c in party.characters.filter(active=True).exclude(fate=Character.Fate.DEAD) if everyone or c.in_party
+    ]
     if not characters:
         raise Refused("Nobody is here. Mark a character as here first.")
     for character in recording.fresh_all(characters):

@@ -35,8 +35,12 @@ def _revision(by: Member, entry: Entry, source: Dice) -> Iterator[tuple[ledger.R
     """One entry, undone in one step, that replaces the roll's consequences with those of its new grade."""
     with ledger.record(by, KIND, party=entry.party, audience=entry.audience, cause=entry.uid) as recording:
         later = Entry.objects.filter(cause=entry.uid, kind__in=[KIND, answers.EFFECTS])
-        if "roll" not in entry.data or ledger.is_undone(entry) or not all(map(ledger.is_undone, later)):
-            raise Refused("That roll has been undone or built on since, so it can no longer change.")
+        if "roll" not in entry.data or ledger.is_undone(entry):
+            raise Refused("That is not a roll that stands, so it cannot change.")
+        if built := next((each for each in later if not ledger.is_undone(each)), None):
+            raise Refused(
+                f"That roll can no longer change, because “{built.summary}” follows from it. Undo that first."
+            )
         result = Result(**entry.data["roll"])
         before = result.grade
         result.entry = str(recording.entry.uid)

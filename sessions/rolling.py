@@ -5,13 +5,13 @@ from uuid import UUID
 
 from campaigns import ledger
 from campaigns.ledger.trackers import tracker_of
-from campaigns.models import Audience, Entry, Member
+from campaigns.models import Entry, Member
 from campaigns.refusal import Refused
 from characters import pools
-from characters.access import require_control
+from characters.access import audience_for, require_control
 from characters.models import Character
 from characters.sheets import sheet_of
-from rules.dice import FAIR, Dice
+from rules.dice import FAIR, Dice, Expression
 from rules.fear import WILLPOWER, Fear
 from sessions import attempts
 from sessions.attempts import Attempt
@@ -37,7 +37,7 @@ def roll(
     *, by: Member, character: Character, what: str, modifier: int = 0, throw: Throw = APP_DICE, **options: int
 ) -> Entry:
     """A roll from the sheet. `options` are the fields of a Check."""
-    with ledger.record(by, KIND, party=character.party_id, audience=Audience.PARTY) as recording:
+    with ledger.record(by, KIND, party=character.party_id, audience=audience_for(character)) as recording:
         character = recording.fresh(character)
         require_control(by, character)
         if not (attempt := attempts.of_sheet(sheet_of(character, recording.campaign), what, modifier, **options)):
@@ -49,6 +49,8 @@ def roll(
 def make(recording: ledger.Recording, attempt: Attempt, throw: Throw) -> Result:
     """Pay for the roll and make it. Its consequences are worked out, but not applied."""
     rules, character = recording.rules, attempt.character
+    if attempt.obstacle:
+        raise Refused(attempt.obstacle)
     if throw.luck:
         if not character or not rules.luck_pool:
             raise Refused(f"{attempt.name} has nothing to spend on advantage.", field="luck")
@@ -70,8 +72,25 @@ def make(recording: ledger.Recording, attempt: Attempt, throw: Throw) -> Result:
         result.take(rules.resolve(attempt.check, dice))
     except ValueError as error:
         raise Refused(f"Die: {error} Type what came up.", field="die") from None
+    if attempt.cost and character:
+        _pay(recording, character, attempt.cost, result, throw)
     work_out(recording, result, throw)
     return result
+
+
+def _total(dice: Expression, typed: int | None, throw: Throw) -> int:
+    try:
+        return dice.total(typed) if typed is not None and dice.count else dice.roll(throw.source)
+    except ValueError as error:
+        raise Refused(f"{error} Type what came up, or leave it empty.", field="loss") from None
+
+
+def _pay(recording: ledger.Recording, character: Character, cost: Expression, result: Result, throw: Throw) -> None:
+    # Only a cost that cannot possibly be paid is refused. Once the dice are thrown, it takes what there is.
+    least, total = cost.total(cost.count), _total(cost, throw.loss, throw)
+    pools.spend(recording, character, WILLPOWER, least)
+    pools.adjust(recording, character, WILLPOWER, least - total)
+    result.loss_dice = f"{cost} gave {total}" if cost.count else ""
 
 
 def work_out(recording: ledger.Recording, result: Result, throw: Throw) -> None:
@@ -80,11 +99,7 @@ def work_out(recording: ledger.Recording, result: Result, throw: Throw) -> None:
     fright = recording.rules.fright(result.roll.grade, Fear(**result.fear))
     result.reaction, result.losses, result.loss_dice = fright.reaction, {}, ""
     for pool, loss in fright.losses.items():
-        typed = throw.loss if pool == WILLPOWER and loss.count else None
-        try:
-            result.losses[pool] = loss.roll(throw.source) if typed is None else loss.total(typed)
-        except ValueError as error:
-            raise Refused(f"Loss: {error} Type what came up, or leave it empty.", field="loss") from None
+        result.losses[pool] = _total(loss, throw.loss if pool == WILLPOWER else None, throw)
         if loss.count:
             result.loss_dice = f"{loss} gave {result.losses[pool]}"
 

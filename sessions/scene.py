@@ -65,7 +65,9 @@ class Scene:
         return {sheet.character.pk: sheet for sheet in sheets_of(characters, self.catalog)}
 
     def party_sheets(self, party_id: UUID) -> list[CharacterSheet]:
-        return [sheet for sheet in self.sheets.values() if sheet.character.party_id == party_id]
+        """Those with a card on the table, hidden NPCs last."""
+        sheets = (s for s in self.sheets.values() if s.character.party_id == party_id and s.character.at_table)
+        return sorted(sheets, key=lambda sheet: sheet.character.hidden)
 
     def played_with(self, character: Character) -> list[Character]:
         """The character, and the others that its player has."""
@@ -107,7 +109,7 @@ class Scene:
         """What a player is asked to roll, and what came of their last few answers."""
         playable = {character.pk for character in characters}
         seats = [seat for seat in self._seats if seat.character_id in playable and not seat.call.secret]
-        lost = {character.pk for character in characters if character.lost}
+        lost = {character.pk for character in characters if character.read_only}
         waiting = [self._place(s) for s in seats if s.state == Seat.State.WAITING and s.character_id not in lost]
         answered = sorted((seat for seat in seats if seat.result), key=lambda seat: seat.updated_at)[-3:]
         return [place for place in waiting if place.attempt] + [self._place(seat) for seat in answered]

@@ -20,6 +20,7 @@ urlpatterns = [
     path("journal/<uuid:session_id>/end/", table.end_session, name="session-end"),
     path("characters/<uuid:character_id>/", sheet.sheet, name="sheet"),
     path("characters/<uuid:character_id>/stream/", sheet.stream, name="sheet-stream"),
+    path("characters/<uuid:character_id>/history/", log.history, name="history"),
     path("characters/<uuid:character_id>/roll/", sheet.roll, name="roll"),
     path("characters/<uuid:character_id>/answer/<uuid:seat_id>/", sheet.answer, name="answer"),
 ]

@@ -3,6 +3,8 @@
 from collections import defaultdict
 from uuid import UUID, uuid4
 
+from django.db.models import Q
+
 from campaigns.access import require_cm
 from campaigns.ledger.gateway import locked, record
 from campaigns.ledger.trackers import TRACKERS
@@ -60,6 +62,23 @@ def _redo(by: Member, root: Entry) -> Entry:
     return entry
 
 
+def _in_force(root: Entry, last: Entry) -> list[Change]:
+    """What reversing `last` takes back.
+
+    An earlier undo may have stopped at a maximum, so a second undo takes back the net of every step.
+    """
+    changes = {(c.subject, c.field): c for c in Change.objects.filter(entry=last, opening=False)}
+    if last.step and not last.step % 2:
+        net: dict[tuple[UUID, str], Change] = {}
+        for change in Change.objects.filter(Q(entry=root) | Q(entry__root=root), opening=False):
+            if TRACKERS[change.kind].is_amount(change.field):
+                key = change.subject, change.field
+                change.after += net[key].after - net[key].before if key in net else 0
+                net[key] = change
+        changes |= net
+    return list(changes.values())
+
+
 def _reverse(by: Member, root: Entry, last: Entry, *, uid: UUID, cause: UUID | None) -> Entry:
     kind = "redo" if last.step % 2 else "undo"
     summary = f"{kind.title()}: {root.summary}"
@@ -67,7 +86,7 @@ def _reverse(by: Member, root: Entry, last: Entry, *, uid: UUID, cause: UUID | N
         entry = recording.entry
         entry.uid, entry.root, entry.step, entry.subjects = uid, root, last.step + 1, root.subjects
         by_kind: dict[str, dict[UUID, list[Change]]] = defaultdict(lambda: defaultdict(list))
-        for change in Change.objects.filter(entry=last, opening=False):
+        for change in _in_force(root, last):
             by_kind[change.kind][change.subject].append(change)
         for subject_kind, changes in by_kind.items():
             tracker = TRACKERS[subject_kind]

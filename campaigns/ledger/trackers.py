@@ -43,6 +43,10 @@ class Tracker(ABC, Generic[M]):
         """What the log calls the field. It does not show changes that have no label."""
         return ""
 
+    def is_amount(self, field: str) -> bool:
+        """Whether undo moves the field by as much, instead of putting its old value back."""
+        return False
+
     def save(self, subjects: Sequence[M]) -> None:
         for subject in subjects:
             subject.save()

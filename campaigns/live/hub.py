@@ -92,6 +92,8 @@ class Hub:
         match payload.split():
             case [notify.ENTRY, campaign, entry]:
                 self._news(UUID(campaign)).entries.add(int(entry))
+            case [notify.SUBJECT, campaign, subject]:
+                self._news(UUID(campaign)).subjects.add(UUID(subject))
             case [notify.CAMPAIGN, campaign]:
                 self._news(UUID(campaign)).everything = True
             case [notify.CATALOG]:

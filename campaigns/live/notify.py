@@ -6,7 +6,7 @@ from uuid import UUID
 from django.db import connection
 
 CHANNEL = "chill"
-ENTRY, CAMPAIGN, CATALOG, SIGNED_OUT = "entry", "campaign", "catalog", "signed-out"
+ENTRY, SUBJECT, CAMPAIGN, CATALOG, SIGNED_OUT = "entry", "subject", "campaign", "catalog", "signed-out"
 
 
 def _send(*words: object) -> None:
@@ -17,6 +17,11 @@ def _send(*words: object) -> None:
 def entry(campaign_id: UUID, entry_id: int) -> None:
     """This log entry is new, or reads differently now."""
     _send(ENTRY, campaign_id, entry_id)
+
+
+def subject(campaign_id: UUID, subject_id: UUID) -> None:
+    """One thing outside the ledger changed, such as a draft."""
+    _send(SUBJECT, campaign_id, subject_id)
 
 
 def campaign(campaign_id: UUID) -> None:

@@ -24,6 +24,7 @@ class Watcher(NamedTuple):
 @dataclass
 class News:
     entries: set[int] = field(default_factory=set)
+    subjects: set[UUID] = field(default_factory=set)
     everything: bool = False
 
 

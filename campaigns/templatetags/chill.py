@@ -55,3 +55,8 @@ def nav_link(context: template.Context, words: str, *names: str) -> SafeString:
     current = "page" if context["request"].resolver_match.url_name in names else "false"
     address = reverse(names[0], args=[context["campaign"].pk])
     return format_html('<a href="{}" aria-current="{}">{}</a>', address, current, words)
+
+
+@register.filter
+def item(mapping: Any, key: str) -> Any:
+    return mapping.get(key, "") if mapping else ""

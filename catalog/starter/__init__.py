@@ -1,7 +1,7 @@
 """The rows that the catalog holds on first start.
 
 Each table is TABLE.RULESET.csv, or TABLE.csv where the rule sets share it. There, a column named FIELD:RULESET
-holds one rule set's value.
+holds one rule set's value. Skills are named with semicolons between them, and come before the rows that name them.
 """
 
 import csv
@@ -10,15 +10,27 @@ from importlib.resources import files
 from typing import Any
 
 from django.contrib.postgres.fields import ArrayField
-from django.db import models
+from django.db import models, transaction
+from django.db.models import Q
 
-from catalog.models import Discipline, Edge, Row, Skill
+from catalog.models import TABLES, Row, Skill
 from rules import editions
 
-TABLES: dict[str, type[Row]] = {"skills": Skill, "edges": Edge, "disciplines": Discipline}
+
+def _lines(kind: str, ruleset: str) -> Iterator[dict[str, str]]:
+    folder = files(__name__)
+    own = folder / f"{kind}s.{ruleset}.csv"
+    text = (own if own.is_file() else folder / f"{kind}s.csv").read_text(encoding="utf-8")
+    for line in csv.DictReader(text.splitlines()):
+        cells = {column.removesuffix(f":{ruleset}"): cell for column, cell in line.items() if cell}
+        yield {column: cell for column, cell in cells.items() if ":" not in column}
 
 
-def _value(field: Any, text: str) -> Any:
+def _value(field: Any, text: str, ruleset: str) -> Any:
+    if field.is_relation:
+        skills = Skill.objects.filter(ruleset=ruleset, campaign=None)
+        found = [skills.filter(Q(starter=name) | Q(name__iexact=name)).latest("starter") for name in text.split("; ")]
+        return found if field.many_to_many else found[0]
     if isinstance(field, ArrayField):
         return text.split()
     if isinstance(field, models.BooleanField):
@@ -26,22 +38,21 @@ def _value(field: Any, text: str) -> Any:
     return field.to_python(text)
 
 
-def rows(table: str, ruleset: str) -> Iterator[Row]:
-    model, folder = TABLES[table], files(__name__)
-    own = folder / f"{table}.{ruleset}.csv"
-    text = (own if own.is_file() else folder / f"{table}.csv").read_text(encoding="utf-8")
-    for line in csv.DictReader(text.splitlines()):
-        cells = {column.removesuffix(f":{ruleset}"): cell for column, cell in line.items() if cell}
-        values = {name: _value(model._meta.get_field(name), cell) for name, cell in cells.items() if ":" not in name}
-        yield model(ruleset=ruleset, starter=values["name"], **values)
+def _add(model: type[Row], ruleset: str, line: dict[str, str]) -> None:
+    values = {name: _value(model._meta.get_field(name), cell, ruleset) for name, cell in line.items()}
+    lists = {name: values.pop(name) for name in line if model._meta.get_field(name).many_to_many}
+    row = model._default_manager.create(ruleset=ruleset, starter=line["name"], **values)
+    for name, skills in lists.items():
+        getattr(row, name).set(skills)
 
 
+@transaction.atomic
 def add_missing() -> None:
-    """Rows that were edited, renamed or retired stay as they are."""
-    for table, model in TABLES.items():
-        present = set(model._default_manager.exclude(starter="").values_list("ruleset", "starter"))
-        missing = [
-            row for key, _ in editions.choices() for row in rows(table, key) if (key, row.starter) not in present
-        ]
-        # Where the admin has added a row of the same name, theirs stands.
-        model._default_manager.bulk_create(missing, ignore_conflicts=True)
+    """Rows that were edited, renamed or retired stay as they are, and so does an admin's own of the same name."""
+    for kind, model in TABLES.items():
+        for ruleset, _ in editions.choices():
+            rows = model._default_manager.filter(ruleset=ruleset, campaign=None).values_list("name", "starter")
+            present = {name.casefold() for names in rows for name in names}
+            for line in _lines(kind, ruleset):
+                if line["name"].casefold() not in present:
+                    _add(model, ruleset, line)

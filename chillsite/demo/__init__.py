@@ -7,9 +7,10 @@ from django.urls import reverse
 from campaigns import joining, ledger, links, setup
 from campaigns.models import Link, Member, Party, User
 from catalog.tables import Catalog
-from characters import pools, roster
+from characters import belongings, drafts, pools
 from characters.models import Character, holding_key
 from chillsite.demo.cast import CAST, Envoy
+from rules import generating
 from rules.dice import Seeded
 from rules.fear import Fear
 from sessions import answers, calls, nights, notes, rest, rolling
@@ -21,10 +22,7 @@ def play(ruleset: str) -> Member:
     user = User.objects.create_user("chillmaster")
     cm = setup.create_campaign(user=user, name="The Hollow at Greywater", party="The envoys", ruleset=ruleset)
     party, catalog = cm.campaign.parties.get(), Catalog(cm.campaign)
-    envoys = [
-        roster.create(by=joining.join(cm.campaign, envoy.player), party=party, values=_values(envoy, catalog))
-        for envoy in CAST
-    ]
+    envoys = [_approved(cm, party, envoy, catalog) for envoy in CAST]
     night = Night(cm, party, envoys, catalog)
     night.first()
     night.second()
@@ -42,6 +40,16 @@ def sign_in_links(cm: Member) -> dict[str, str]:
         sheet = reverse("sheet", args=[cm.campaign_id, character.pk])
         found[f"Player {character}"] = links.issue(Link.Purpose.PLAYER, member=character.owner, destination=sheet)
     return found
+
+
+def _approved(cm: Member, party: Party, envoy: Envoy, catalog: Catalog) -> Character:
+    values = drafts.values_of(generating.blank(cm.campaign.rules)) | _values(envoy, catalog)
+    draft = drafts.start(by=joining.join(cm.campaign, envoy.player), party=party, values=values)
+    character = drafts.approve(by=cm, draft=draft)
+    belongings.carry(by=cm, character=character, key="gear:Torch", amount=1)
+    if envoy.weapon:
+        belongings.carry(by=cm, character=character, key=_key(catalog, "weapon", envoy.weapon), amount=1)
+    return character
 
 
 def _key(catalog: Catalog, kind: str, title: str) -> str:

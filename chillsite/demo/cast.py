@@ -12,6 +12,7 @@ class Envoy:
     skills: dict[str, int]
     edges: dict[str, int]
     disciplines: tuple[str, ...] = ()
+    weapon: str = ""
 
 
 CAST = (
@@ -23,6 +24,7 @@ CAST = (
         {"Medicine": 10, "Forensics": 8, "Investigation": 6, "Handgun": 3, "First Aid": 8, "Research": 6}
         | {"Science: Chemistry": 7, "Driving": 3, "Language: Latin": 4, "Persuasion": 5},
         {"Phobia: deep water": 2, "Concentration": 1},
+        weapon="Light pistol",
     ),
     Envoy(
         "Father Okoro",
@@ -60,7 +62,8 @@ CAST = (
         (12, 15, 13, 14, 10, 11, 14, 11),
         {"Investigation": 9, "Handgun": 8, "Intimidation": 7, "Streetwise": 7, "Brawl": 6, "Tracking": 5}
         | {"Driving": 6, "Law": 5, "Dodge": 4, "Lockpicking": 5},
-        {"Phobia: tight spaces": 1, "Addiction: whisky": 1, "Night Vision": 1},
+        {"Phobia: tight spaces": 1, "Addiction: whisky": 1, "Keen Vision": 1},
+        weapon="Heavy pistol",
     ),
     Envoy(
         "Inês Valadão",

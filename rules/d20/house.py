@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator
 
+from rules.creation import DRAWBACK_CAP
 from rules.d20.fear import PER_STEP
 from rules.fear import REACTIONS
-from rules.house import HouseRule, Standing
+from rules.house import APPROVAL, HouseRule, Standing, figures
 
 FEAR_TABLE = {
     # column: (heading, Willpower lost, SAN lost, reaction)
@@ -90,5 +91,37 @@ HOUSE_RULES = (
         Standing.HOUSE,
         "This is how days bring Willpower back.",
         span=(0, 24),
+    ),
+    DRAWBACK_CAP,
+    APPROVAL,
+    *figures(
+        "Improvement",
+        (0, 999),
+        ("price_skill", "Insight Points for a new skill", 2),
+        ("price_low", "For each level up to 5", 1),
+        ("price_middle", "For each level from 6 to 9", 2),
+        ("price_high", "For each level from 10", 3),
+        ("price_stat", "For a point of a statistic", 10),
+    ),
+    *figures(
+        "The Art and magic",
+        (1, 99),
+        ("psy_discipline", "PSY allocated for a discipline", 5),
+        ("psy_level", "PSY for each level after that", 1),
+        ("spell_power", "Spell power for each point of Willpower", 5),
+    ),
+    *figures(
+        "The Art and magic",
+        (-20, 20),
+        ("art_sane", "Modifier with SAN over 15", -2),
+        ("art_unstable", "Modifier with SAN under 11", 2),
+    ),
+    HouseRule(
+        "art_stat",
+        "The Art and magic",
+        "Both are rolled against",
+        "WPR",
+        Standing.HOUSE,
+        choices=tuple((key, key) for key in ("WPR", "INT", "PER", "CHA")),
     ),
 )

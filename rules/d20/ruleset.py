@@ -4,13 +4,15 @@ from collections.abc import Mapping, Sequence
 from fractions import Fraction
 
 from rules.checks import FAIL, PASS, Check, Grade, Roll, Target, Term
-from rules.d20 import checks, skills
+from rules.creation import Build, Option, Price, Review
+from rules.d20 import art, checks, creation, reference, skills
 from rules.d20 import fear as d20_fear
 from rules.d20.house import HOUSE_RULES
 from rules.dice import Expression, checked_face
 from rules.fear import Fear, Fright
 from rules.house import House
-from rules.sheet import Pool, Rating, Sheet, Stat
+from rules.reference import Chapter
+from rules.sheet import Pool, Power, Rating, Sheet, Stat
 
 STATS = (
     Stat("AGL", "Agility"),
@@ -23,8 +25,8 @@ STATS = (
     Stat("WPR", "Willpower"),
 )
 POOLS = (
-    Pool("stamina", "Stamina", "Stamina", "Stamina", limit="CON"),
-    Pool("willpower", "Willpower", "Willpower", "Willpower", limit="WPR"),
+    Pool("stamina", "Stamina", "Stamina", "Stamina", limit="CON", full=True),
+    Pool("willpower", "Willpower", "Willpower", "Willpower", limit="WPR", full=True),
     Pool("luck", "LUCK", "LUCK", "LUCK", start=12, rollable=True),
     Pool("psy", "PSY", "PSY", "PSY", start=6),
     Pool("insight", "Insight", "Insight Point", "Insight Points"),
@@ -47,16 +49,26 @@ class D20:
     name = "d20"
     die = checks.SIDES
     stats: tuple[Stat, ...] = STATS
-    stat_span = (6, 16)
+    stat_span = creation.STAT_SPAN
+    stat_start = 10
+    stat_total = creation.STAT_POINTS
+    step = 1
+    highest_level = creation.HIGHEST_LEVEL
+    pool_spans: Mapping[str, tuple[int, int]] = creation.POOL_SPANS
     pools: Mapping[str, Pool] = {pool.key: pool for pool in POOLS}
     grades = tuple(GRADES.values())
     schools: tuple[str, ...] = ("Communicative", "Incorporeal", "Protective", "Restorative")
     usual_check = "stat:PER"
     luck_pool = "luck"
+    magic_pool = "psy"
+    art_advice = art.CLOSES_OFF_MAGIC
 
     def __init__(self, house_rules: Mapping[str, int | str]) -> None:
         self.house = House(HOUSE_RULES, house_rules)
         self._as_printed = self.house.choice("advantage") == "printed"
+
+    def maximum(self, pool: str, stats: Mapping[str, int]) -> int | None:
+        return stats.get(self.pools[pool].limit)
 
     def is_lost(self, sheet: Sheet) -> bool:
         return sheet.pools["san"] == 0
@@ -65,6 +77,8 @@ class D20:
         return tuple(word for pool, word in (("stamina", "down"), ("willpower", "broken")) if not sheet.pools[pool])
 
     def pool_note(self, pool: str, sheet: Sheet) -> str:
+        if pool == "psy":
+            return f"{self.unallocated(sheet)} free"
         return next(word for least, word in SANITY if sheet.pools[pool] >= least) if pool == "san" else ""
 
     def rate_skill(self, stats: Sequence[int], level: int | None) -> Rating | None:
@@ -115,3 +129,27 @@ class D20:
     def rest(self, days: int, *, active: bool) -> Mapping[str, int]:
         stamina = days * self.house.number("active_stamina" if active else "rest_stamina")
         return {"stamina": stamina, **self.sleep(days * self.house.number("night_hours"))}
+
+    def level_name(self, level: int) -> str:
+        return f"level {level}"
+
+    def review(self, build: Build) -> Review:
+        return creation.review(build, self.house)
+
+    def stat_price(self, value: int) -> Price | None:
+        return creation.stat_price(value, self.house)
+
+    def price(self, build: Build, option: Option, level: int) -> Price | None:
+        return creation.price(option, level, self.house)
+
+    def unallocated(self, sheet: Sheet) -> int:
+        return art.unallocated(sheet, self.house)
+
+    def discipline(self, sheet: Sheet, school: str, level: int, cost: Expression) -> Power:
+        return art.discipline(sheet, level, cost, self.house)
+
+    def spell(self, sheet: Sheet, power: int) -> Power | None:
+        return art.spell(sheet, power, self.house)
+
+    def reference(self) -> list[Chapter]:
+        return reference.chapters(self.house)

@@ -122,7 +122,7 @@ class ContestTab(CallTab):
         modifier = self.value(f"{side}_modifier")
         if character := self.characters.get(self.value(side)):
             return calls.Side(character, self.value(f"{side}_what") or self.rules.usual_check, modifier)
-        return calls.Side(modifier=modifier, name=self.value("name") or "The opponent", number=self.value("number"))
+        return calls.Side(modifier=modifier, name=self.value("name") or calls.OPPONENT, number=self.value("number"))
 
     def plan(self, who: list[Character]) -> calls.Plan:
         return calls.contest(self.party, self._side("first"), self._side("second"), **self.shared())

@@ -48,7 +48,10 @@ def line(entry: Entry, viewer: Viewer, rules: Ruleset) -> Line:
         _award(made, entry, changes, viewer, rules)
     else:
         made.headline = [(entry.summary, "")]
-    made.details += entry.data.get("details", []) + (entry.data.get("cm_details", []) if viewer.cm else [])
+        changes = changes if entry.kind != "condition" else []
+    made.details += list(filter(None, entry.data.get("details", []))) + (
+        entry.data.get("cm_details", []) if viewer.cm else []
+    )
     by_name: dict[str, list[str]] = {}
     for change in changes:
         by_name.setdefault(change.name, []).append(change_text(change))
@@ -69,6 +72,8 @@ def change_text(change: Change) -> str:
 def moved_text(key: str, label: str, before: Any, after: Any) -> str:
     if key == "lost":
         return "becomes an NPC" if after else "is no longer an NPC"
+    if key.startswith("condition:"):
+        return label if after else f"no longer {label}"
     if key == "reaction":
         return after or f"no longer “{before}”"
     return f"{label} {'none' if before is None else before} → {'none' if after is None else after}"

@@ -12,6 +12,8 @@ from campaigns.fields import valid
 from campaigns.models import Entry, Member
 from campaigns.refusal import Refused
 from campaigns.taps import cm_view, done, member_view
+from characters.access import character_view
+from characters.models import Character
 from sessions import notes, revising
 from sessions.forms.log import NoteForm, PageForm, RewriteForm
 from sessions.log import reading
@@ -40,13 +42,26 @@ def session_log(request: HttpRequest, by: Member, session_id: UUID | None = None
     session = get_object_or_404(_sessions(by, viewer), pk=session_id) if session_id else None
     between = Q(session=None) | Q(session__in=by.campaign.nights.filter(started_at=None).values("pk"))
     entries = reading.actions(by.campaign, viewer).filter(Q(session=session_id) if session else between)
+    return _page(request, by, viewer, entries, title=session or "Between sessions", session=session)
+
+
+@character_view
+def history(request: HttpRequest, by: Member, character: Character) -> HttpResponse:
+    viewer = Viewer.of(by)
+    entries = reading.actions(by.campaign, viewer).filter(subjects__contains=[character.pk])
+    return _page(request, by, viewer, entries, title=f"The history of {character}")
+
+
+def _page(
+    request: HttpRequest, by: Member, viewer: Viewer, entries: QuerySet[Entry], **heading: object
+) -> HttpResponse:
     form = PageForm(request.GET)
     if form.is_valid() and (last := entries.filter(uid=form.cleaned_data["before"]).first()):
         entries = entries.filter(pk__lt=last.pk)
     rules = by.campaign.rules
     lines = [line(entry, viewer, rules) for entry in entries[: PAGE + 1]]
     context = {
-        "session": session,
+        **heading,
         "lines": lines[:PAGE],
         "older": len(lines) > PAGE and lines[PAGE - 1].uid,
         "cm": viewer.cm,

@@ -11,6 +11,7 @@ from campaigns.live import handover
 from campaigns.live.painting import Job, News
 from campaigns.models import Member
 from campaigns.taps import done
+from characters import papers
 from characters.access import character_view
 from characters.models import Character
 from characters.sheets import sheet_of
@@ -24,7 +25,11 @@ from sessions.results import Result
 @character_view
 def sheet(request: HttpRequest, by: Member, character: Character) -> HttpResponse:
     picture = live.sheet(Job(by.campaign, News()), character.pk, new=True)
-    return render(request, "sessions/sheet.html", {"character": character, "live": picture})
+    return render(
+        request,
+        "sessions/sheet.html",
+        {"character": character, "live": picture, **(papers.notes_of(character, cm=True) if by.is_cm else {})},
+    )
 
 
 @character_view

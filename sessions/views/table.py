@@ -6,7 +6,7 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from campaigns.fields import Choice, Form, valid
+from campaigns.fields import Choice, Form, Text, valid
 from campaigns.live import handover
 from campaigns.live.painting import Job, News
 from campaigns.models import Member, Party
@@ -22,6 +22,10 @@ TABS: dict[str, type[Tab]] = {tab.title.lower(): tab for tab in (CheckTab, FearT
 LAST_PARTY = "chill_party"  # a cookie, so that "Table" leads back to the party that this browser was running
 
 
+class ConditionForm(Form):
+    condition = Text("Condition", 30)
+
+
 def party_of(by: Member, party_id: UUID) -> Party:
     return get_object_or_404(by.campaign.parties, pk=party_id)
 
@@ -32,7 +36,7 @@ def enter(request: HttpRequest, by: Member) -> HttpResponse:
         parties = list(by.campaign.parties.all())
         party = next((party for party in parties if str(party.pk) == request.COOKIES.get(LAST_PARTY)), parties[0])
         return redirect("table", by.campaign_id, party.pk)
-    mine = by.characters.filter(active=True, lost=False)
+    mine = by.characters.filter(active=True, lost=False, fate="")
     return redirect("sheet", by.campaign_id, mine[0].pk) if len(mine) == 1 else redirect("party", by.campaign_id)
 
 
@@ -75,6 +79,11 @@ def card(request: HttpRequest, by: Member, character_id: UUID) -> HttpResponse:
     character = get_object_or_404(by.campaign.characters, pk=character_id, active=True)
     if "here" in request.POST:
         roster.mark(by=by, character=character, here=request.POST["here"] == "yes")
+    elif "clear" in request.POST or request.POST.get("do") == "condition":
+        name = valid(
+            ConditionForm({"condition": request.POST.get("clear") or request.POST.get("condition")})
+        ).cleaned_data["condition"]
+        roster.set_condition(by=by, character=character, name=name, on="clear" not in request.POST)
     elif "reaction" in request.POST:
         roster.set_reaction(by=by, character=character, reaction=request.POST["reaction"])
     else:

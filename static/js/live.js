@@ -41,12 +41,13 @@
   function apply(html) {
     const message = Object.assign(document.createElement("template"), { innerHTML: html }).content;
     const pieces = [...message.children];
-    const why = pieces.findLast((piece) => piece.dataset.why)?.dataset.why ?? message.querySelector("[data-why]")?.dataset.why;
+    const news = pieces.findLast((piece) => piece.dataset.why)?.dataset.why;
+    const latest = message.querySelector("[data-why]")?.dataset.why;
     const outputs = [...document.querySelectorAll("output[data-pool]")].map((output) => [output, Number(output.value)]);
     pieces.forEach(place);
     const changed = outputs.filter(([output, was]) => output.isConnected && Number(output.value) !== was);
     changed.forEach(([output, was]) => flash(output, output.value - was));
-    if (changed.length && why) chill.toast(why);
+    if (news || (changed.length && latest)) chill.toast(news ?? latest);
     document.dispatchEvent(new CustomEvent("chill:live", { detail: pieces.map((piece) => piece.id) }));
   }
 
@@ -68,7 +69,7 @@
     retry = setTimeout(open, body.dataset.link === "live" ? 300 : 1500);
     // EventSource hides the status. If this page is no longer ours, reloading it says so.
     const page = refused && (await fetch(location.href, { method: "HEAD" }).catch(() => null));
-    if (page?.status === 403 || page?.status === 404) location.reload();
+    if (page?.redirected || page?.status === 403 || page?.status === 404) location.reload();
   }
 
   function open() {

@@ -42,9 +42,15 @@ const chill = {
       other.tabIndex = other === tab ? 0 : -1;
       document.getElementById(other.getAttribute("aria-controls")).hidden = other !== tab;
     }
+    if ("remember" in tab.parentElement.dataset) history.replaceState(null, "", `#${tab.id}`);
     tab.dispatchEvent(new Event("chill:tab", { bubbles: true }));
   }
   chill.on("click", "[role=tab]", select);
+  chill.on("click", "[data-open-tab]", (button) => select(document.getElementById(button.dataset.openTab)));
+  document.addEventListener("DOMContentLoaded", () => {
+    const remembered = location.hash.startsWith("#tab-") && document.getElementById(location.hash.slice(1));
+    if (remembered) select(remembered);
+  });
   chill.on("keydown", "[role=tab]", (tab, event) => {
     const tabs = [...tab.parentElement.querySelectorAll("[role=tab]")];
     const step = { ArrowRight: 1, ArrowLeft: -1 }[event.key];
@@ -66,13 +72,13 @@ const chill = {
   });
 
   // In a form with several parts, Enter presses the button of the part that it was typed in.
-  chill.on("keydown", "fieldset input", (input, event) => {
-    const button = input.closest("fieldset").querySelector("button[type=submit]");
+  chill.on("keydown", "[data-part] input", (input, event) => {
+    const button = input.closest("[data-part]").querySelector("button[type=submit]");
     if (event.key === "Enter" && button) { event.preventDefault(); button.click(); }
   });
 
   const closeMenus = (but) => document.querySelectorAll(".menu[open]").forEach((menu) => { menu.open = menu === but; });
-  document.addEventListener("click", (event) => closeMenus(event.target.closest("summary")?.parentElement));
+  document.addEventListener("click", (event) => closeMenus(event.target.closest("summary, input")?.closest(".menu")));
   document.addEventListener("keydown", (event) => { if (event.key === "Escape") closeMenus(); });
 
   chill.on("click", "[data-theme-switch]", () => {
@@ -80,6 +86,21 @@ const chill = {
     root.dataset.theme = root.dataset.theme === "light" ? "dark" : "light";
     document.cookie = `chill_theme=${root.dataset.theme}; path=/; max-age=31536000; samesite=lax`;
   });
+
+  chill.on("click", "[data-print]", () => print());
+
+  const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase().trim();
+  function filter(search) {
+    const wanted = plain(search.value);
+    for (const item of document.querySelectorAll(`${search.dataset.filter} [data-name]`)) {
+      item.hidden = !plain(item.dataset.name).includes(wanted);
+      if (wanted && !item.hidden) item.closest("details")?.setAttribute("open", "");
+    }
+  }
+  chill.on("input", "[data-filter]", filter);
+  for (const type of ["chill:live", "htmx:afterSwap"]) {
+    document.addEventListener(type, () => document.querySelectorAll("[data-filter]").forEach(filter));
+  }
 
   const clock = new Intl.DateTimeFormat([], { hour: "2-digit", minute: "2-digit", hourCycle: "h23" });
   const shortDay = new Intl.DateTimeFormat([], { day: "numeric", month: "short" });

@@ -1,20 +1,15 @@
-// The sheet's skill search and its two dialogs: the player's own roll, and checks that the CM calls.
+// The sheet's two dialogs: the player's own roll, and checks that the CM calls.
 "use strict";
 {
   const TYPING_PAUSE = 1500;
-  const [own, called, reminder, search] = ["own-roll", "called", "waiting", "find-skill"].map((id) => document.getElementById(id));
+  const [own, called, reminder] = ["own-roll", "called", "waiting"].map((id) => document.getElementById(id));
   const root = document.documentElement;
-  const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase().trim();
 
-  function filterSkills() {
-    const wanted = plain(search.value);
-    const skills = [...document.querySelectorAll(".skill[data-name]")];
-    skills.forEach((skill) => { skill.hidden = !plain(skill.dataset.name).includes(wanted); });
-    const untrained = document.getElementById("untrained");
-    if (wanted && untrained) untrained.open = true;
-    document.getElementById("no-skill").hidden = skills.some((skill) => !skill.hidden);
+  // What can be bought is a long list, so it is fetched only while it is shown.
+  function refreshOffers() {
+    if (!document.getElementById("panel-improve").hidden) htmx.trigger("#offers-source", "refresh");
   }
-  search.addEventListener("input", filterSkills);
+  document.addEventListener("chill:tab", refreshOffers);
 
   const focusDie = (dialog) => [...dialog.querySelectorAll("[name=die]")].find((die) => die.offsetParent)?.focus();
   root.toggleAttribute("data-real", !!chill.recall("localStorage", "real-dice"));
@@ -36,24 +31,34 @@
     if (own.firstElementChild) show(own);
     else chill.toast("The table did not answer. Try again.", { bad: true });
   });
-  own.addEventListener("close", () => own.open || own.replaceChildren());
+  own.addEventListener("close", () => {
+    if (own.open) return;
+    own.replaceChildren();
+    heldBack = false;
+    prompt();
+  });
   chill.on("click", "[data-close]", (button) => button.closest("dialog").close());
   chill.on("click", "dialog", (dialog, event) => {
     if (event.target === dialog && event.clientY < dialog.getBoundingClientRect().top) dialog.close();
   });
 
   let current = null; // the seat that the dialog shows, first as a question and then as a result
-  let known = new Set(); // waiting seats that have been seen before
+  let known; // the seats that were waiting last time
+  const seen = new Set();
   let putOff = new Set();
   let typedAt = 0;
   let later;
+  let heldBack = false;
   document.addEventListener("input", (event) => { if (!called.contains(event.target)) typedAt = Date.now(); });
 
   function prompt() {
     const seats = [...called.querySelectorAll("[data-seat]")];
     const waiting = seats.filter((seat) => "waiting" in seat.dataset).map((seat) => seat.dataset.seat);
-    const arrived = waiting.find((id) => !known.has(id));
+    const answered = seats.map((seat) => seat.dataset.seat).filter((id) => !waiting.includes(id));
+    // A new call, or else one that the CM has just rolled without asking.
+    const arrived = waiting.find((id) => !known?.has(id)) ?? (known && answered.findLast((id) => !seen.has(id)));
     known = new Set(waiting);
+    seats.forEach((seat) => seen.add(seat.dataset.seat));
     putOff = new Set(waiting.filter((id) => putOff.has(id)));
     if (!seats.some((seat) => seat.dataset.seat === current)) current = null;
     if (arrived && !waiting.includes(current)) current = arrived; // a new call takes the place of an old result
@@ -63,7 +68,9 @@
     clearTimeout(later);
     if (!current) called.close();
     else if (!called.open && Date.now() - typedAt < TYPING_PAUSE) later = setTimeout(prompt, 300);
-    else {
+    else if (!called.open && own.open && (heldBack ||= [...own.querySelectorAll("[name=die]")].some((die) => die.value))) {
+      chill.toast("A check is waiting."); // it opens when their own roll is done
+    } else {
       if (own.querySelector("[data-result]")) own.close();
       show(called);
       if (!called.contains(document.activeElement)) called.focus();
@@ -79,7 +86,7 @@
   reminder.addEventListener("click", () => { putOff.clear(); typedAt = 0; prompt(); });
 
   document.addEventListener("chill:live", () => {
-    filterSkills();
+    refreshOffers();
     prompt();
     own.querySelector("form[hx-get]")?.dispatchEvent(new Event("refresh"));
   });

@@ -6,11 +6,23 @@
   document.addEventListener("chill:live", refresh);
   chill.on("chill:sent", "[role=tabpanel] > form", refresh);
 
+  chill.on("chill:sent", ".card form", (form) => {
+    if (!form.querySelector(".menu[open]")) form.reset();
+  });
+
   chill.on("click", "[data-tick-all]", (button) => {
     const boxes = [...button.form.querySelectorAll("[name=who]")];
     const all = boxes.every((box) => box.checked);
     boxes.forEach((box) => { box.checked = !all; });
     refresh();
+  });
+
+  // What is typed or ticked in the rows must count, so each row is sent by itself.
+  chill.on("click", ".call [value=roll]", (button, event) => {
+    const rows = [...button.closest(".call").querySelectorAll("[data-column]")];
+    if (!rows.some((row) => [...new FormData(row).values()].some(Boolean))) return;
+    event.preventDefault();
+    rows.forEach((row) => row.requestSubmit());
   });
 
   // At once, not when the reply comes, so that fast typing lands in the next row.

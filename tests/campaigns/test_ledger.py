@@ -117,3 +117,13 @@ def test_house_rules_and_presence_can_be_undone(table):
     table.undo(roster.mark(by=table.cm, character=table.ada, here=False))
     assert Campaign.objects.get().house_rules == {}
     assert now(table.ada).here
+
+
+def test_an_undo_that_stopped_at_the_maximum_loses_nothing_for_a_later_one(table):
+    wound, cure = table.award(table.ada, stamina=-5), table.award(table.ada, stamina=5)
+    table.undo(wound)
+    table.redo(wound)
+    table.undo(cure)
+    assert now(table.ada).pools["stamina"] == 7
+    table.undo(wound)
+    assert now(table.ada).pools["stamina"] == 12

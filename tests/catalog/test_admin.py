@@ -2,7 +2,7 @@ import pytest
 from django.urls import reverse
 
 from catalog import starter
-from catalog.models import Discipline, Edge, Skill
+from catalog.models import TABLES, Discipline, Edge, Skill
 from characters.sheets import sheet_of
 from tests.table import Browser, filled, now, words
 
@@ -14,7 +14,7 @@ def change(client, row, **values):
 
 def test_the_starter_tables_are_whole_and_valid(db):
     assert [model.objects.filter(ruleset="d20").count() for model in (Skill, Edge, Discipline)] == [58, 33, 12]
-    for model in starter.TABLES.values():
+    for model in TABLES.values():
         for row in model.objects.all():
             row.full_clean()
             assert row.description
@@ -24,16 +24,19 @@ def test_the_starter_tables_are_whole_and_valid(db):
 def test_start_up_adds_missing_rows_and_leaves_edited_ones(db):
     skills = Skill.objects.filter(ruleset="d20")
     skills.filter(name="Handgun").update(name="Pistols", retired=True)
-    skills.filter(name="Law").delete()
+    skills.filter(name="Riding").delete()
     starter.add_missing()
-    assert set(skills.filter(name__in=["Handgun", "Pistols", "Law"]).values_list("name", "retired")) == {
+    assert set(skills.filter(name__in=["Handgun", "Pistols", "Riding"]).values_list("name", "retired")) == {
         ("Pistols", True),
-        ("Law", False),
+        ("Riding", False),
     }
 
 
-def test_sheets_follow_an_edit(table, admin_client):
-    change(admin_client, table.row("skill", "Handgun"), stats="int, per")
+def test_the_admin_sees_whose_numbers_change_and_then_sheets_follow(table, admin_client):
+    asked = words(change(admin_client, table.row("skill", "Handgun"), stats="int, per"))
+    assert "Ada Marsh (Greywater): Handgun 14 → 17" in asked
+    assert table.row("skill", "Handgun").stats == ["DEX", "PER"]
+    change(admin_client, table.row("skill", "Handgun"), stats="int, per", confirmed="Save")
     assert "Handgun Student · 14 + 3 17" in Browser(table.priya).read(table.url("sheet", table.ada))
 
 

@@ -8,8 +8,9 @@ import re
 import pytest
 
 from campaigns.live.painting import News, Watcher, paint
+from characters import belongings, drafts, papers, roster
 from rules import editions
-from sessions import answers, calls, notes
+from sessions import answers, calls, nights, notes, rest, rolling
 from sessions.calls import Side
 from tests.guards.world import World, routes
 from tests.table import Browser
@@ -69,14 +70,51 @@ def a_typed_opponents_number(world):
     return ["953"]
 
 
+def cm_notes_on_her_sheet(world):
+    papers.write_notes(by=world.cm, character=world.ada, seen={}, notes={"notes": "", "cm_notes": "MARK-sheet"})
+    return ["MARK-sheet"]
+
+
+def a_hidden_npc(world):
+    npc = world.add("MARK-npc", values={"hidden": True})
+    world.ids["character_id"].append(npc.pk)
+    world.award(npc, stamina=-1)
+    rolling.roll(by=world.cm, character=npc, what="stat:STR")
+    world.answer(world.fear(who=[npc]), npc, 2)
+    world.undo(roster.mark(by=world.cm, character=npc, here=False))
+    return ["MARK-npc", str(npc.pk)]
+
+
+def a_hidden_npc_beside_her(world):
+    npc = world.add("MARK-npc", values={"hidden": True})
+    world.award(npc, world.ada, insight=1)
+    contest = calls.contest(world.party, Side(npc, "stat:STR"), Side(world.ada, "stat:STR"))
+    for call in (world.fear(who=[npc, world.ada]), world.call(contest)):
+        answers.roll_the_rest(by=world.cm, call=call)
+    rest.rest(by=world.cm, party=world.party, days=1)
+    nights.end(by=world.cm, session=world.party.nights.get())
+    return ["MARK-npc"]
+
+
+def anothers_draft_notes_and_gear(world):
+    draft = drafts.start(by=world.chris, party=world.party)
+    drafts.describe(by=world.chris, draft=draft, values={"name": "MARK-draft"})
+    papers.write_notes(by=world.chris, character=world.tom, seen={}, notes={"notes": "MARK-his"})
+    belongings.carry(by=world.chris, character=world.tom, key="gear:MARK-gear", amount=1)
+    world.ids["draft_id"].append(draft.pk)
+    world.ids["character_id"].append(world.tom.pk)
+    return ["MARK-draft", "MARK-his", "MARK-gear"]
+
+
 def the_join_code(world):
     return [world.campaign.join_code]
 
 
 # These must leave a player's pages exactly as they were: no gap, no count, no traffic.
 TRACELESS = [cm_note, secret_check, secret_fear_check_waiting_and_held, secret_contest_undone]
+TRACELESS += [cm_notes_on_her_sheet, a_hidden_npc]
 SECRETS = [*TRACELESS, applied_secret_consequences, hidden_odds, anothers_pools_and_targets, a_typed_opponents_number]
-SECRETS += [the_join_code]
+SECRETS += [a_hidden_npc_beside_her, anothers_draft_notes_and_gear, the_join_code]
 
 
 def pages(world, member):
@@ -86,7 +124,9 @@ def pages(world, member):
             response = browser.get(url, {"what": "stat:STR"}, follow=True)
             if response.status_code == 200:
                 found[url] = re.sub(
-                    r'(content|value)="[\w-]{64}"|"tap_key" value="[^"]*"', "", response.content.decode("latin-1")
+                    r'(content|value)="[\w-]{64}"|"tap_key" value="[^"]*"|"seen" value="[^"]*"|as on [^U]*',
+                    "",
+                    response.content.decode("latin-1"),
                 )
     return found
 

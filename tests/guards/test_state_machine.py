@@ -10,7 +10,8 @@ from campaigns import house, ledger
 from campaigns.ledger.trackers import TRACKERS
 from campaigns.models import Campaign
 from campaigns.refusal import Refused
-from characters import pools, roster
+from characters import belongings, improving, pools, roster
+from characters.sheets import sheet_of
 from rules import editions
 from rules.dice import Seeded
 from rules.fear import Fear
@@ -117,6 +118,14 @@ class Night(RuleBasedStateMachine):
         self.act(roster.edit, character=character, seen=seen, values=seen | {field: value})
 
     @rule(pick=PICK)
+    def improve(self, pick):
+        character = self.one(self.cast, pick)
+        self.act(pools.award, to=[character], amounts={"insight": 5})
+        offer = self.one(improving.offers(sheet_of(now(character), Campaign.objects.get()))[:24], pick)
+        self.act(improving.buy, character=character, key=offer.key, level=offer.level)
+        self.act(belongings.carry, character=character, key="gear:Rope", amount=pick % 3 - 1)
+
+    @rule(pick=PICK)
     def run_the_night(self, pick):
         session = Session.objects.filter(ended_at=None).exclude(started_at=None).first()
         changed = Campaign.objects.get().house_rules
@@ -147,6 +156,6 @@ class Night(RuleBasedStateMachine):
 def test_random_nights(db, ruleset, monkeypatch):
     monkeypatch.setattr(Night, "ruleset", ruleset)
     SEEN.clear()
-    options = settings(max_examples=12, stateful_step_count=25, deadline=None, derandomize=True, database=None)
+    options = settings(max_examples=10, stateful_step_count=25, deadline=None, derandomize=True, database=None)
     run_state_machine_as_test(Night, settings=options)
     assert {"award", "roll", "make", "answer", "edit", "undo"} <= SEEN

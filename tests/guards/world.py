@@ -6,6 +6,9 @@ from django.urls import URLResolver, get_resolver
 
 from campaigns import joining, links
 from campaigns.models import Link
+from catalog.models import Skill
+from characters import drafts, papers
+from characters.models import Wish
 from sessions import nights, notes
 from sessions.models import Session
 from tests.table import Table
@@ -28,7 +31,16 @@ class World(Table):
         super().__init__(ruleset)
         nights.start(by=self.cm, party=self.party)
         call = self.fear()
+        papers.set_portrait(by=self.priya, character=self.ada, jpeg=b"picture")
+        wish = Wish.objects.create(campaign=self.campaign, character=self.ada, key="stat:STR", level=1)
+        stat = self.campaign.rules.stats[0].key
+        own = Skill.objects.create(campaign=self.campaign, ruleset=ruleset, name="Dowsing", stats=[stat])
         self.ids = {
+            "draft_id": [drafts.start(by=self.priya, party=self.party).pk],
+            "wish_id": [wish.pk],
+            "portrait_id": [papers.portrait_id(self.ada)],
+            "kind": ["skill"],
+            "row_id": [own.pk],
             "campaign_id": [self.campaign.pk],
             "party_id": [self.party.pk],
             "character_id": [self.ada.pk],

@@ -124,6 +124,12 @@ def test_a_secret_checks_consequences_wait_and_then_show_without_their_cause(tab
     assert now(table.ada).pools["willpower"] == 14
 
 
+def test_a_secret_check_that_is_passed_changes_nothing(table):
+    call = table.fear(3, secret=True, who=[table.ada])
+    table.answer(call, table.ada, 2)
+    assert (states(call), now(table.ada).reaction) == (["done"], "")
+
+
 def test_a_required_margin(table):
     call = table.call(calls.check(table.party, [table.ada, table.tom], "stat:PER", terms={"required_margin": 5}))
     outcomes = [result(table.answer(call, c, 9)).outcome for c in (table.ada, table.tom)]

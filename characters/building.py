@@ -1,0 +1,118 @@
+"""The builder's live parts. Its figures come from the same review that judges the draft."""
+
+from dataclasses import dataclass
+from uuid import UUID
+
+from django.template.loader import render_to_string
+
+from campaigns.live.painting import Job, Picture
+from campaigns.models import Member
+from catalog.models import LEARNABLE, Discipline, Learnable, Skill
+from catalog.tables import Catalog
+from characters import drafts
+from characters.models import Draft, holding_key, titled
+from rules.creation import Build, Option
+from rules.dice import Expression
+from rules.ruleset import Ruleset
+from rules.sheet import Sheet
+
+PAGE = "draft"
+
+
+@dataclass(frozen=True)
+class Line:
+    """One thing that can be stepped up and down. With `option`, it adds that with a typed subject instead."""
+
+    key: str
+    name: str
+    about: str
+    shown: str = ""
+    number: int | None = None
+    group: str = ""
+    can_lower: bool = False
+    can_raise: bool = True
+    option: Option | None = None
+
+
+class Builder:
+    def __init__(self, draft: Draft, catalog: Catalog) -> None:
+        self.draft, self.catalog = draft, catalog
+        self.rules: Ruleset = catalog.campaign.rules
+        self.build: Build = drafts.build_of(draft.values, catalog)
+        self.review = drafts.review(draft, catalog)
+
+    def numbers(self) -> list[Line]:
+        named = [(f"stat:{stat.key}", stat.name, stat.key) for stat in self.rules.stats]
+        spans = self.rules.pool_spans.items()
+        named += [
+            (f"pool:{key}", self.rules.pools[key].label, f"{low} to {high}") for key, (low, high) in spans if low < high
+        ]
+        lines = []
+        for key, name, about in named:
+            value, (low, high, _) = self.draft.values[key], drafts.span(self.rules, self.catalog, key)
+            lines.append(Line(key, name, about, str(value), can_lower=value > low, can_raise=value < high))
+        return lines
+
+    def lines(self, kind: str) -> list[Line]:
+        lines = []
+        for pk, row in self.catalog.table(kind).items():
+            option = self.catalog.options[pk]
+            held = {pick.subject: pick.level for pick in self.build.picks if pick.option == option}
+            lines += [self._line(row, subject, level) for subject, level in sorted(held.items())]
+            if not row.retired and (option.takes_subject or not held):
+                lines.append(self._line(row, "", None))
+        return sorted(lines, key=lambda line: (line.group != "Phobia", line.group))
+
+    def _line(self, row: Learnable, subject: str, level: int | None) -> Line:
+        option, key = self.catalog.options[str(row.pk)], holding_key(row.kind, row.pk, subject)
+        now, number = 0 if level is None and option.free else level, None
+        if isinstance(row, Skill):
+            rating = self.rules.rate_skill([self.build.stats[stat] for stat in row.stats], now)
+            number = rating.target.total if rating and (now is not None or row.untrained) else None
+            group, about = row.category or "Other", " ".join(row.stats)
+        elif isinstance(row, Discipline):
+            group, about = row.school, f"{row.description}. Costs {row.cost} Willpower."
+            if now is not None:
+                full = {key: self.rules.maximum(key, self.build.stats) or 0 for key in self.rules.pools}
+                sheet = Sheet(self.build.stats, {**full, **self.build.pools})
+                number = self.rules.discipline(sheet, row.school, now, Expression.parse(row.cost)).target.total
+        else:
+            group = "Phobia" if row.phobia else "Drawbacks" if row.drawback else "Edges"
+            price = f"{'Returns' if row.drawback else 'Costs'} {row.points}{' a level' * (row.levels > 1)}"
+            about = f"{price}. {row.description}."
+        shown = (
+            "" if now is None else str(now) if row.kind == "edge" else self.rules.level_name(now).removeprefix("level ")
+        )
+        highest = drafts.span(self.rules, self.catalog, key)[1]
+        adds = option if option.takes_subject and level is None else None
+        return Line(
+            key, titled(row, subject), about, shown, number, group, level is not None, (now or 0) < highest, adds
+        )
+
+
+def picture(draft: Draft, member: Member, catalog: Catalog) -> Picture:
+    builder = Builder(draft, catalog)
+    tables = {"stats": builder.numbers(), **{kind: builder.lines(kind) for kind in LEARNABLE}}
+    context = {
+        "campaign": catalog.campaign,
+        "draft": draft,
+        "review": builder.review,
+        "cm": member.is_cm,
+        "tables": tables,
+        "profession": draft.values.get("profile:profession", ""),
+        "fingerprint": drafts.fingerprint(draft),
+        "description": [value for key, value in draft.values.items() if key.startswith("profile:")],
+    }
+    parts: dict[str, str] = {
+        part: render_to_string(f"characters/builder/{part}.html", context) for part in ("budget", "review")
+    }
+    for name, lines in tables.items():
+        parts[name] = render_to_string("characters/builder/lines.html", {**context, "name": name, "lines": lines})
+    return Picture(parts)
+
+
+def paint(job: Job, member: Member, draft_id: UUID, new: bool) -> Picture | None:
+    if not (new or job.news.everything or job.news.entries or draft_id in job.news.subjects):
+        return Picture()
+    draft = Draft.objects.filter(campaign=job.campaign, pk=draft_id).select_related("owner", "character").first()
+    return draft and picture(draft, member, job.once("catalog", lambda: Catalog(job.campaign)))  # type: ignore[return-value]

@@ -1,0 +1,44 @@
+"""A sheet's notes and portrait, which stay editable outside the ledger."""
+
+from collections.abc import Mapping
+
+from campaigns import ledger
+from campaigns.live import notify
+from campaigns.models import Member
+from characters.access import require_control
+from characters.models import Character, Portrait, SheetNote
+
+PORTRAIT_SIDE = 640
+SIDES = {"notes": False, "cm_notes": True}  # each field's value of cm_only
+
+
+def notes_of(character: Character, *, cm: bool) -> dict[str, str]:
+    fields = {cm_only: field for field, cm_only in SIDES.items() if cm or not cm_only}
+    stored = character.notes.filter(cm_only__in=fields).values_list("cm_only", "text")
+    return dict.fromkeys(fields.values(), "") | {fields[cm_only]: text for cm_only, text in stored}
+
+
+def portrait_id(character: Character) -> object:
+    return Portrait.objects.filter(character=character).values_list("pk", flat=True).first()
+
+
+def write_notes(*, by: Member, character: Character, seen: Mapping[str, str], notes: Mapping[str, str]) -> None:
+    require_control(by, character)
+    with ledger.locked(by):
+        current = notes_of(character, cm=by.is_cm)
+        edited = {field: notes[field] for field in current if notes[field] not in (seen.get(field, ""), current[field])}
+        if stale := {field: current[field] for field in edited if current[field] != seen.get(field, "")}:
+            raise ledger.Stale(stale)
+        for field, text in edited.items():
+            SheetNote.objects.update_or_create(character=character, cm_only=SIDES[field], defaults={"text": text})
+        if "notes" in edited:
+            notify.subject(by.campaign_id, character.pk)
+
+
+def set_portrait(*, by: Member, character: Character, jpeg: bytes | None) -> None:
+    require_control(by, character)
+    with ledger.locked(by):
+        Portrait.objects.filter(character=character).delete()
+        if jpeg:
+            Portrait.objects.create(character=character, jpeg=jpeg)
+        notify.subject(by.campaign_id, character.pk)

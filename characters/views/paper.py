@@ -1,0 +1,73 @@
+"""Sheets to print, and a copy to keep."""
+
+import base64
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+from uuid import UUID
+
+from django.contrib.staticfiles import finders
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.template.loader import render_to_string
+from django.utils import timezone
+from django.utils.http import content_disposition_header
+from django.utils.text import slugify
+from django.views.decorators.http import require_GET
+
+from campaigns.models import Member
+from campaigns.taps import cm_view, member_view
+from catalog.tables import Catalog
+from characters.access import character_view
+from characters.forms import PROFILE
+from characters.models import Character, Portrait, SheetNote
+from characters.sheets import sheets_of
+
+
+def _context(by: Member, characters: Iterable[Character]) -> dict[str, Any]:
+    """Nothing that is the CM's alone, because these are handed to players."""
+    sheets = sheets_of(characters, Catalog(by.campaign))
+    shown = [sheet.character for sheet in sheets]
+    portraits = dict(Portrait.objects.filter(character__in=shown).values_list("character", "pk"))
+    notes = dict(SheetNote.objects.filter(character__in=shown, cm_only=False).values_list("character", "text"))
+    pages = [
+        {
+            "sheet": sheet,
+            "portrait": portraits.get(sheet.character.pk),
+            "notes": notes.get(sheet.character.pk),
+            "profile": [(label, sheet.character.profile.get(key)) for key, label in PROFILE.items()],
+        }
+        for sheet in sheets
+    ]
+    return {"pages": pages, "campaign": by.campaign, "rules": by.campaign.rules, "today": timezone.now()}
+
+
+@character_view
+def print_sheet(request: HttpRequest, by: Member, character: Character) -> HttpResponse:
+    return render(request, "characters/print.html", _context(by, [character]) | {"title": character.name})
+
+
+@cm_view
+def print_party(request: HttpRequest, by: Member, party_id: UUID) -> HttpResponse:
+    party = get_object_or_404(by.campaign.parties, pk=party_id)
+    characters = party.characters.filter(active=True, hidden=False, lost=False, fate="")
+    return render(request, "characters/print.html", _context(by, characters) | {"title": party.name})
+
+
+@member_view
+def print_blank(request: HttpRequest, by: Member) -> HttpResponse:
+    page = {"profile": [(label, "") for label in PROFILE.values()]}
+    return render(request, "characters/print.html", _context(by, []) | {"title": "A blank sheet", "pages": [page]})
+
+
+@character_view
+@require_GET
+def keep_a_copy(request: HttpRequest, by: Member, character: Character) -> HttpResponse:
+    """One file with its styles and portrait inside, which opens when the server is off."""
+    context = _context(by, [character])
+    context["styles"] = Path(str(finders.find("css/paper.css"))).read_text(encoding="utf-8")
+    if portrait := Portrait.objects.filter(character=character).first():
+        context["embedded"] = base64.b64encode(portrait.jpeg).decode()
+    name = f"{slugify(character.name, allow_unicode=True) or 'character'}-{context['today']:%Y-%m-%d}.html"
+    disposition = content_disposition_header(as_attachment=True, filename=name)
+    return HttpResponse(render_to_string("characters/copy.html", context), headers={"Content-Disposition": disposition})

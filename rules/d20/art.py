@@ -1,0 +1,40 @@
+"""Disciplines of the Art, and magic."""
+
+from collections.abc import Sequence
+
+from rules.checks import Target, Term
+from rules.dice import Expression
+from rules.house import House
+from rules.sheet import Power, Sheet
+
+CLOSES_OFF_MAGIC = "Allocating PSY closes off magic: a spell’s power cannot pass the PSY that is left unallocated."
+
+
+def allocated(levels: Sequence[int], house: House) -> int:
+    return sum(house.number("psy_discipline") + level * house.number("psy_level") for level in levels)
+
+
+def unallocated(sheet: Sheet, house: House) -> int:
+    return max(0, sheet.pools["psy"] - allocated(sheet.discipline_levels, house))
+
+
+def _target(sheet: Sheet, house: House, *more: Term) -> Target:
+    san = sheet.pools["san"]
+    modifier = house.number("art_sane") if san > 15 else house.number("art_unstable") if san < 11 else 0
+    stat = house.choice("art_stat")
+    return Target((Term(sheet.stats[stat], stat), *more)).modified(modifier, "SAN")
+
+
+def _broken(sheet: Sheet) -> str:
+    return "" if sheet.pools["willpower"] else "A broken character can use neither the Art nor magic. Sleep first."
+
+
+def discipline(sheet: Sheet, level: int, cost: Expression, house: House) -> Power:
+    return Power(_target(sheet, house, Term(level, "level")), cost, _broken(sheet))
+
+
+def spell(sheet: Sheet, power: int, house: House) -> Power:
+    free = unallocated(sheet, house)
+    too_strong = f"Its power is {power}, and only {free} PSY is unallocated." if power > free else ""
+    cost = Expression(plus=-(-power // house.number("spell_power")))  # a part counts as a whole
+    return Power(_target(sheet, house), cost, _broken(sheet) or too_strong)

@@ -1,0 +1,90 @@
+"""A character's life on a phone, from the builder to paper."""
+
+import io
+
+from playwright.sync_api import expect
+from pypdf import PdfReader
+
+from tests.browser.hands import assert_usable, fill, follow, newest, pool, press, roll_real, tab
+
+
+def printed(page, paper):
+    return [" ".join(sheet.extract_text().split()) for sheet in PdfReader(io.BytesIO(page.pdf(format=paper))).pages]
+
+
+def test_from_the_builder_to_paper(demo):
+    cm, phone = demo("CM"), demo("Ada Marsh")
+    tab(phone, "More")
+    follow(phone, "My characters")
+    press(phone, "Build a character")
+    fill(phone, {"Name": "Nell Grey"})
+    expect(cm.get_by_role("link", name="Nell Grey")).to_contain_text("being built")
+
+    # By hand: every tap moves the budget and the Skill Numbers, and a reload loses nothing.
+    press(phone, "Next")
+    for _ in range(4):
+        press(phone, "Raise Willpower")
+    tab(phone, "Skills").get_by_label("Find a skill").fill("occ")
+    for _ in range(2):
+        press(phone, "Raise Occult")
+    expect(phone.locator(".line.taken:visible .number")).to_have_text("13")
+    phone.reload()
+    expect(phone.locator("#budget dd")).to_have_text(["16", "68", "0"])
+    assert_usable(phone)
+    press(tab(phone, "Finish"), "Send to the Chill Master")
+    expect(phone.get_by_role("alert")).to_contain_text("Every character has a phobia")
+    fill(tab(phone, "Edges"), {"Subject of Phobia": "moths"})
+    press(phone, "Add Phobia")
+    expect(tab(phone, "Art")).to_contain_text("closes off magic")
+    press(tab(phone, "Finish"), "Send to the Chill Master")
+    assert_usable(phone)
+
+    table = cm.url
+    cm.get_by_role("link", name="waiting for approval").click()
+    press(cm, "Approve")
+    expect(pool(phone, "willpower")).to_have_text("14")
+    cm.goto(table)
+
+    press(cm, "Give 1 Insight to Nell Grey")
+    expect(pool(phone, "insight")).to_have_text("1")
+    press(tab(phone, "Improve"), "Buy Occult, level 2, for 1 Insight Point")
+    expect(pool(phone, "insight")).to_have_text("0")
+    press(phone, "Buy Seance, level 0, for 5 PSY")
+    press(cm, "Allow")
+    expect(newest(cm)).to_contain_text("Nell Grey gains Seance")
+    tab(phone, "The Art").get_by_role("button", name="Seance").click()
+    expect(phone.get_by_role("dialog")).to_contain_text("WPR 14 + level 0 − SAN 2")
+    expect(roll_real(phone, 7, **{"Cost (1d2)": 2})).to_contain_text("Willpower 14 → 12")
+    press(phone, "Back to my sheet")
+
+    follow(tab(phone, "More"), "Print")
+    expect(phone.get_by_role("button", name="Print")).to_be_visible()
+    for paper in ("A4", "Letter"):
+        (page,) = printed(phone, paper)
+        assert all(part in page for part in ("Nell Grey", "Occult Novice", "Seance", "Phobia: moths"))
+
+
+def test_a_party_prints_a_page_each_and_40_skills_lose_nothing(demo):
+    cm = demo("CM")
+    follow(cm, "Party")
+    party = cm.url
+    follow(cm, "Edit Ada Marsh")
+    rows = cm.locator("[data-holdings=skill] .holding select")
+    held = rows.evaluate_all("(all) => all.map((each) => each.selectedOptions[0].text)")
+    names = [
+        name for name in rows.first.locator("option").all_inner_texts() if name not in (*held, "Science", "Sports")
+    ]
+    for name in (added := names[:32]):
+        rows.last.select_option(label=name)
+        press(cm, "Add another skill")
+    press(cm, "Save character")
+    follow(cm, "Print the party")
+    expect(cm.get_by_role("button", name="Print")).to_be_visible()
+    for paper in ("A4", "Letter"):
+        pages = printed(cm, paper)
+        assert [name for name in [*added, "Torch", "Notes"] if name not in " ".join(pages[:-5])] == []
+        assert all("Skills" in page and "Notes" in page for page in pages[-5:])
+    cm.goto(party)
+    follow(cm, "Print a blank sheet")
+    expect(cm.get_by_role("button", name="Print")).to_be_visible()
+    assert len(printed(cm, "Letter")) == 1
