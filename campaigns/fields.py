@@ -42,6 +42,9 @@ class WholeNumber(forms.Field):
         self.error_messages["required"] = self.problem
         self.widget.attrs.update({"data-min": low, "data-max": high, "data-name": label})
 
+    def has_changed(self, initial: Any, data: Any) -> bool:
+        return super().has_changed(self.blank if initial is None else initial, data)
+
     def to_python(self, value: Any) -> int | None:
         if value is None or not str(value).strip():
             return self.blank

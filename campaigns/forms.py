@@ -30,7 +30,16 @@ class AccountForm(UserCreationForm[User]):
 class CampaignForm(Form):
     name = Text("Campaign name", NAME_LENGTH, placeholder="The Hollow at Greywater")
     party = Text("Party name", NAME_LENGTH, initial="The envoys", help_text="You can add more parties later.")
-    ruleset = Choice("Rule set", choices=editions.choices, initial=editions.DEFAULT)
+    ruleset = Choice(
+        "Rule set",
+        choices=editions.choices,
+        initial=editions.DEFAULT,
+        help_text="It is fixed once the campaign has characters.",
+    )
+
+
+class RulesetForm(Form):
+    ruleset = Choice("Rule set", choices=editions.choices)
 
 
 class NameForm(Form):

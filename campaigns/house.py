@@ -1,6 +1,6 @@
 """Changing a campaign's house rules."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 from uuid import UUID
 
@@ -8,7 +8,7 @@ from django.db.models import QuerySet
 
 from campaigns import ledger
 from campaigns.access import require_cm
-from campaigns.models import Audience, Campaign, Entry, Member
+from campaigns.models import Audience, Campaign, Change, Entry, Member
 from campaigns.refusal import Refused
 
 KIND = "house-rules"
@@ -29,6 +29,11 @@ class CampaignTracker(ledger.Tracker[Campaign]):
     def write(self, subject: Campaign, field: str, value: Any) -> None:
         changed = {**subject.house_rules, field: value}
         subject.house_rules = {key: value for key, value in changed.items() if value is not None}
+
+    def reverse(self, recording: ledger.Recording, subject: Campaign, changes: Sequence[Change]) -> None:
+        if recording.entry.root and recording.entry.root.data["ruleset"] != subject.ruleset:
+            raise Refused("Those were the house rules of another rule set, so they cannot come back.")
+        super().reverse(recording, subject, changes)
 
     def describe(self, recording: ledger.Recording, subject: Campaign, field: str) -> str:
         return f"“{recording.rules.house.rules[field].label}”"
@@ -55,5 +60,5 @@ def change(*, by: Member, seen: Mapping[str, Any], values: Mapping[str, object])
             details.append(
                 f"{rule.label} {rule.show(house.values[key])} → {rule.show(campaign.rules.house.values[key])}"
             )
-        recording.entry.data = {"details": details}
+        recording.entry.data = {"details": details, "ruleset": campaign.ruleset}
     return recording.entry

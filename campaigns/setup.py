@@ -30,6 +30,28 @@ def rename_campaign(*, by: Member, name: str) -> None:
         notify.campaign(campaign.pk)
 
 
+def ruleset_is_fixed(campaign: Campaign) -> bool:
+    """Whether anything exists that is written in its rule set's terms. Higher apps mark such models."""
+    return any(
+        relation.related_model._base_manager.filter(campaign=campaign).exists()  # type: ignore[union-attr]
+        for relation in campaign._meta.related_objects
+        if getattr(relation.related_model, "fixes_ruleset", False)
+    )
+
+
+def change_ruleset(*, by: Member, ruleset: str) -> None:
+    require_cm(by)
+    with ledger.locked(by) as campaign:
+        if ruleset_is_fixed(campaign):
+            raise Refused(
+                "The rule set is fixed once a campaign has characters, drafts or rows of its own.", field="ruleset"
+            )
+        if campaign.house_rules and ruleset != campaign.ruleset:
+            raise Refused("The house rules belong to this rule set. Restore their defaults first.", field="ruleset")
+        Campaign.objects.filter(pk=campaign.pk).update(ruleset=ruleset)
+        notify.campaign(campaign.pk)
+
+
 def name_party(*, by: Member, name: str, party: Party | None = None) -> Party:
     """Rename `party`, or add a new one."""
     require_cm(by)

@@ -80,6 +80,7 @@ class RowAdmin(admin.ModelAdmin[Any]):
 @admin.register(Skill)
 class SkillAdmin(RowAdmin):
     list_display = ("name", "stats", "category", "untrained", "ruleset", "campaign", "offered", "source")
+    filter_horizontal = ("needs",)
     list_filter = ("ruleset", "category", "untrained", "retired", "campaign")
     search_fields = ("name", "description", "stats")  # type: ignore[assignment]
 

@@ -14,7 +14,7 @@ from catalog.tables import rows_for
 from rules import editions
 
 FIELDS = {
-    "skill": ("stats", "category", "untrained", "takes_subject", "subjects", "free"),
+    "skill": ("stats", "category", "untrained", "takes_subject", "subjects", "free", "cost_factor", "needs"),
     "edge": ("drawback", "points", "levels", "takes_subject", "subjects", "fear_modifier", "phobia"),
     "discipline": ("school", "cost"),
     "weapon": ("strike_rank", "skill"),
@@ -49,6 +49,10 @@ class RowForm(forms.ModelForm):  # type: ignore[type-arg]
         """With a campaign, the form is its CM's, and offers only what that campaign has."""
         super().__init__(*args, **kwargs)
         self.campaign = campaign
+        if (campaign or not self.instance._state.adding) and not editions.ruleset(self.instance.ruleset).level_names:
+            # These are about Student, Teacher and Master, which this rule set does not buy.
+            for name in {"cost_factor", "needs"} & set(self.fields):
+                self.fields[name].widget, self.fields[name].disabled = self.fields[name].hidden_widget(), True
         for field in self.fields.values():
             if (
                 isinstance(field, forms.ModelChoiceField)

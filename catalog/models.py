@@ -18,6 +18,7 @@ def between(low: int, high: int) -> list[Any]:
 
 class Row(Identified):
     kind: ClassVar[str]
+    fixes_ruleset = True
 
     ruleset = models.CharField("rule set", max_length=8, choices=editions.choices, default=editions.DEFAULT)
     campaign = models.ForeignKey(
@@ -68,6 +69,10 @@ class Row(Identified):
         return {}
 
     @property
+    def key(self) -> str:
+        return str(self.pk)
+
+    @property
     def source(self) -> str:
         if not self.starter:
             return "Added here"
@@ -94,6 +99,12 @@ class Skill(Row):
     untrained = models.BooleanField("usable untrained", default=True)
     takes_subject = models.BooleanField("takes a subject", default=False, help_text="As in Language: Latin.")
     subjects = _subjects()
+    cost_factor = models.SmallIntegerField(
+        default=1, validators=between(1, 9), help_text="Multiplies its cost in CIPs."
+    )
+    needs = models.ManyToManyField(
+        "self", symmetrical=False, blank=True, related_name="needed_by", help_text="Any one of these, at Master."
+    )
     free = models.BooleanField(default=False, help_text="Every character has it at the lowest level.")
 
     def problems(self, rules: Ruleset) -> dict[str, str]:

@@ -51,7 +51,11 @@ class Catalog:
     @cached_property
     def options(self) -> dict[str, Option]:
         """Skills, edges and disciplines as the rules see them."""
-        return {pk: _option(row) for kind in LEARNABLE for pk, row in self.table(kind).items()}
+        needs: dict[str, tuple[tuple[str, str], ...]] = {}
+        pairs = Skill.needs.through.objects.filter(from_skill__in=list(self.skills))
+        for pk, needed in pairs.order_by("pk").values_list("from_skill", "to_skill"):
+            needs[str(pk)] = (*needs.get(str(pk), ()), (str(needed), self.skills[str(needed)].name))
+        return {pk: _option(row, needs.get(pk, ())) for kind in LEARNABLE for pk, row in self.table(kind).items()}
 
     @cached_property
     def offered(self) -> list[Option]:
@@ -62,11 +66,11 @@ class Catalog:
         return table
 
 
-def _option(row: Learnable) -> Option:
+def _option(row: Learnable, needs: tuple[tuple[str, str], ...]) -> Option:
     if isinstance(row, Discipline):
         return Option(row.kind, str(row.pk), row.name, school=row.school)
     subjects = tuple(filter(None, map(str.strip, row.subjects.split(","))))
     option = Option(row.kind, str(row.pk), row.name, row.takes_subject, subjects)
     if isinstance(row, Skill):
-        return replace(option, stats=tuple(row.stats), free=row.free)
+        return replace(option, stats=tuple(row.stats), free=row.free, cost_factor=row.cost_factor, needs=needs)
     return replace(option, points=-row.points if row.drawback else row.points, levels=row.levels, phobia=row.phobia)

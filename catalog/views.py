@@ -24,7 +24,11 @@ def reference(request: HttpRequest, by: Member) -> HttpResponse:
         for kind, model in TABLES.items()
     ]
     grids = [group for group in HouseRulesForm(None, by.campaign).groups() if group["rows"]]
-    return render(request, "catalog/reference.html", {"rules": by.campaign.rules, "grids": grids, "tables": tables})
+    return render(
+        request,
+        "catalog/reference.html",
+        {"rules": by.campaign.rules, "grids": grids, "options": catalog.options, "tables": tables},
+    )
 
 
 @cm_view

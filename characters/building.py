@@ -70,6 +70,7 @@ class Builder:
             rating = self.rules.rate_skill([self.build.stats[stat] for stat in row.stats], now)
             number = rating.target.total if rating and (now is not None or row.untrained) else None
             group, about = row.category or "Other", " ".join(row.stats)
+            about += f". Needs {' or '.join(name for _, name in option.needs)} at Master." * bool(option.needs)
         elif isinstance(row, Discipline):
             group, about = row.school, f"{row.description}. Costs {row.cost} Willpower."
             if now is not None:
@@ -100,6 +101,7 @@ def picture(draft: Draft, member: Member, catalog: Catalog) -> Picture:
         "cm": member.is_cm,
         "tables": tables,
         "profession": draft.values.get("profile:profession", ""),
+        "derived": builder.rules.derived(builder.build.stats),
         "fingerprint": drafts.fingerprint(draft),
         "description": [value for key, value in draft.values.items() if key.startswith("profile:")],
     }

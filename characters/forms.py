@@ -12,8 +12,11 @@ from campaigns.models.people import NAME_LENGTH
 from catalog.models import LEARNABLE, Edge, Learnable
 from catalog.tables import Catalog
 from characters import pools
+from characters.drafts import build_of
 from characters.models import SUBJECT_LENGTH, Character, holding_key, split_key, titled
+from characters.sheets import sheet_of
 from characters.tracking import CharacterTracker
+from rules.ruleset import Ruleset
 
 PROFILE = {
     "profession": "Profession",
@@ -42,7 +45,9 @@ def with_subject(data: QueryDict, key: str) -> str:
 
 
 class HoldingForm(Form):
-    def __init__(self, *args: Any, kind: str, rows: dict[str, Learnable], by: Member, **kwargs: Any) -> None:
+    def __init__(
+        self, *args: Any, kind: str, rows: dict[str, Learnable], by: Member, rules: Ruleset, **kwargs: Any
+    ) -> None:
         super().__init__(*args, **kwargs)
         self.kind, self.rows, self.by = kind, rows, by
         self.fields["row"] = Choice(kind.title(), choices=[("", "—"), *rows.items()], required=False)
@@ -50,6 +55,11 @@ class HoldingForm(Form):
         lowest = int(kind == "edge")
         self.fields["level"] = WholeNumber("Level", lowest, HIGHEST_LEVEL, blank=lowest)
         self.fields["level"].widget.attrs["placeholder"] = str(lowest)
+        if kind != "edge" and rules.level_names:
+            names = [(level or "", name) for level, name in enumerate(rules.level_names)]
+            self.fields["level"] = WholeNumber(
+                "Level", 0, rules.highest_level, blank=0, widget=forms.Select(choices=names)
+            )
 
     def clean(self) -> None:
         values = self.cleaned_data
@@ -83,6 +93,9 @@ class SheetForm(EditForm):
         for key, pool in self.rules.pools.items():
             if character or not pool.limit:
                 self.fields[f"pool:{key}"] = WholeNumber(pool.label, 0, pools.MOST, initial=pool.start)
+        if by.is_cm:
+            self.fields["override"] = forms.BooleanField(label="Override the rules, and log that", required=False)
+        self.overrides: list[str] = []
         self.tables = {kind: self._table(kind, state) for kind in LEARNABLE}
         if character:
             self.fields["reason"] = Text("Reason, for the log", 200, required=False)
@@ -121,7 +134,7 @@ class SheetForm(EditForm):
         table = forms.formset_factory(
             HoldingForm, extra=extra, max_num=MOST_ROWS, absolute_max=MOST_ROWS, validate_max=True
         )
-        options = {"kind": kind, "rows": rows, "by": self.by}
+        options = {"kind": kind, "rows": rows, "by": self.by, "rules": self.rules}
         return table(self.data if self.is_bound else None, prefix=kind, initial=held, form_kwargs=options)
 
     def group(self, prefix: str) -> list[forms.BoundField]:
@@ -163,7 +176,17 @@ class SheetForm(EditForm):
                     values[key] = row.cleaned_data["level"]
             if not table.is_valid():
                 self.add_error(None, f"{HEADINGS[kind]}: {' '.join(table.non_form_errors()) or 'see the marked rows.'}")
+        if not self.errors and self.by.is_cm:
+            self._require_override(values)
         return values
+
+    def _require_override(self, values: dict[str, Any]) -> None:
+        """The CM outranks the rules, but should know when they are using that."""
+        known = set(self.rules.breaches(sheet_of(self.character, self.by.campaign).build)) if self.character else set()
+        found = [breach for breach in self.rules.breaches(build_of(values, self.catalog)) if breach not in known]
+        self.overrides = [f"Overridden: {breach}" for breach in found]
+        if not values.pop("override") and found:
+            self.add_error(None, f"{' '.join(found)} Mend that, or tick “Override the rules” below.")
 
     def conflict(self, key: str, value: Any) -> tuple[str, str]:
         kind, row, subject = split_key(key)

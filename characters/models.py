@@ -12,6 +12,8 @@ SUBJECT_LENGTH = 60
 class Character(Identified):
     """Statistics and pools are keyed by the campaign's rule set, so that one table serves every edition."""
 
+    fixes_ruleset = True
+
     class Fate(models.TextChoices):
         RETIRED = "retired"
         DEAD = "dead"
@@ -99,6 +101,8 @@ class Holding(models.Model):
 
 class Draft(Identified):
     """A character being built. It is outside the ledger until a CM approves it."""
+
+    fixes_ruleset = True
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="drafts")
     owner = models.ForeignKey(Member, models.CASCADE, related_name="drafts")

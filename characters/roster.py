@@ -33,7 +33,13 @@ def create(*, by: Member, party: Party, values: Mapping[str, Any], overrides: Se
 
 
 def edit(
-    *, by: Member, character: Character, seen: Mapping[str, Any], values: Mapping[str, Any], reason: str = ""
+    *,
+    by: Member,
+    character: Character,
+    seen: Mapping[str, Any],
+    values: Mapping[str, Any],
+    reason: str = "",
+    overrides: Sequence[str] = (),
 ) -> Entry:
     """The CM sets any number by hand. `seen` is what the form showed."""
     require_cm(by)
@@ -50,10 +56,13 @@ def edit(
         for key, pool in recording.rules.pools.items():
             limit = recording.rules.maximum(key, character.stats)
             if f"pool:{key}" in edits and limit is not None and character.pools[key] > limit:
-                message = f"{pool.label} cannot pass {pool.limit}, which is {limit}. Lower it, or raise {pool.limit}."
+                message = f"{pool.label} cannot pass {pool.limit} ({limit}). Lower it."
                 raise Refused(message, field=f"pool:{key}")
         recording.entry.summary = f"{character}’s sheet is edited"
-        recording.entry.data = {"details": [_moved(character, field) for field in ("owner", "party") if field in edits]}
+        recording.entry.data = {
+            "details": [_moved(character, field) for field in ("owner", "party") if field in edits],
+            "cm_details": list(overrides),
+        }
     return recording.entry
 
 

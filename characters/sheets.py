@@ -1,6 +1,6 @@
 """Turns a character's rows into the values that the rules and the pages work with."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -126,6 +126,10 @@ class CharacterSheet:
         return Build(self.character.stats, self.character.pools, tuple(picks))
 
     @property
+    def derived(self) -> Sequence[tuple[str, str]]:
+        return self.rules.derived(self.character.stats)
+
+    @property
     def phobias(self) -> list[Edge]:
         return [edge for edge in self.values.edges if edge.phobia]
 
@@ -188,7 +192,7 @@ class CharacterSheet:
         """None where the character cannot try it. A skill named without a subject uses their best."""
         kind, name, subject = split_key(key)
         if kind == "pool" and name in self.rules.pools and (pool := self.rules.pools[name]).rollable:
-            return Rollable(key, pool.label, Target.of(self.character.pools[name], pool.label))
+            return Rollable(key, pool.current, Target.of(self.character.pools[name], pool.label))
         if kind in ("discipline", "spell"):
             return next((power for power in self.powers if power.key == key), None)
         if kind != "skill" or name not in self.catalog.skills:

@@ -3,9 +3,10 @@
 from collections.abc import Mapping
 
 from rules.d20.ruleset import D20
+from rules.percentile.ruleset import Percentile
 from rules.ruleset import Ruleset
 
-_EDITIONS = {D20.key: D20}
+_EDITIONS: dict[str, type[D20 | Percentile]] = {D20.key: D20, Percentile.key: Percentile}
 DEFAULT = D20.key
 
 

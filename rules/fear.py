@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from rules.checks import Target
 from rules.dice import Expression
 from rules.sheet import Sheet, same_subject
 
@@ -26,6 +27,27 @@ class Fright:
 
     losses: Mapping[str, Expression]
     reaction: str
+
+
+@dataclass(frozen=True)
+class FearScale:
+    """How a CM says how frightening a thing is."""
+
+    label: str
+    span: tuple[int, int]
+    usual: int
+    mind_blasting: bool
+
+
+def must_roll(sheet: Sheet, fear: Fear) -> bool:
+    # A phobia's subject with no level of its own frightens nobody else.
+    return bool(fear.level or not fear.phobia or phobia_level(sheet, fear.phobia))
+
+
+def with_edges(target: Target, sheet: Sheet) -> Target:
+    for edge in sheet.edges:
+        target = target.modified(edge.fear_modifier * edge.level, edge.name)
+    return target
 
 
 def outnumbering(creatures: int, party: int) -> int:

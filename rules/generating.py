@@ -32,9 +32,9 @@ def generate(rules: Ruleset, options: Sequence[Option], leaning: Leaning, dice: 
     if phobias:
         phobia = buyer.any(phobias)
         buyer.build = replace(buyer.build, picks=(buyer.pick(phobia, dice.roll(min(phobia.levels, 3))),))
+    buyer.raise_stats(leaning.stats)
     if edges := [option for option in options if option.kind == "edge" and option.points > 0]:
         buyer.take(buyer.pick(buyer.any(edges), 1))
-    buyer.raise_stats(leaning.stats)
     buyer.raise_skills([option for option in options if option.kind == "skill"], leaning.skills)
     return buyer.build
 

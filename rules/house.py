@@ -73,3 +73,16 @@ APPROVAL = HouseRule(
     Standing.HOUSE,
     choices=(("at-once", "take effect at once"), ("wait", "wait for the CM")),
 )
+
+
+def untrained(standing: Standing) -> HouseRule:
+    label = "Untrained use, as a percentage of the average"
+    return HouseRule(
+        "untrained_percent",
+        "Checks",
+        label,
+        50,
+        standing,
+        "Only for skills that allow it. 0 forbids it for all.",
+        (0, 100),
+    )

@@ -1,13 +1,13 @@
 """What the site asks of an edition. Pages ask these questions, and never which edition they have."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 from typing import Protocol
 
 from rules.checks import Check, Grade, Roll, Target
 from rules.creation import Build, Option, Price, Review
 from rules.dice import Expression
-from rules.fear import Fear, Fright
+from rules.fear import Fear, FearScale, Fright
 from rules.house import House
 from rules.reference import Chapter
 from rules.sheet import Pool, Power, Rating, Sheet, Stat
@@ -18,22 +18,30 @@ class Ruleset(Protocol):
     name: str
     house: House
     die: int
+    zeros: str  # how real dice show the highest face, where that is not its number
     stats: tuple[Stat, ...]
     stat_span: tuple[int, int]  # the normal range; a CM may go outside it
     stat_start: int  # where the builder starts each statistic
     stat_total: int  # what a generated character's statistics add up to
     step: int  # what one tap adds to a statistic or a modifier
     highest_level: int  # of a new character's skills
+    level_names: tuple[str, ...]  # empty where levels are plain numbers
     pools: Mapping[str, Pool]
     pool_spans: Mapping[str, tuple[int, int]]  # what a new character's pools may be
     grades: tuple[Grade, ...]  # worst first
     schools: tuple[str, ...]
     usual_check: str  # the key of what the CM is first offered to call
-    luck_pool: str  # what a player spends for advantage
+    luck_pool: str  # what a player spends for advantage; empty where there is no advantage, and no margin
     magic_pool: str  # what is allocated to disciplines or left for spells; empty where there is no magic
+    raise_pool: str  # what a player spends to raise a roll's grade, if anything
+    players_may_raise: bool
     art_advice: str
+    fear_scale: FearScale
 
     def maximum(self, pool: str, stats: Mapping[str, int]) -> int | None: ...
+
+    def derived(self, stats: Mapping[str, int]) -> Sequence[tuple[str, str]]:
+        """Figures that follow from the statistics, each with its name."""
 
     def is_lost(self, sheet: Sheet) -> bool:
         """Whether the character passes out of the player's hands."""
@@ -49,6 +57,15 @@ class Ruleset(Protocol):
 
     def resolve(self, check: Check, dice: Sequence[int]) -> Roll: ...
 
+    def account(self, roll: Roll) -> str:
+        """The die against the target, in words."""
+
+    def raised(self, roll: Roll, steps: int) -> Roll | None:
+        """None where the grade cannot go so high."""
+
+    def opposed(self, first: Roll, second: Roll) -> Grade | None:
+        """The grade with which the first prevails, if they do."""
+
     def outcomes(self, check: Check) -> Sequence[tuple[Roll, Fraction]]:
         """Every way that a check can come out, with its exact chance."""
 
@@ -58,6 +75,9 @@ class Ruleset(Protocol):
         """None where this character need not roll."""
 
     def fright(self, grade: Grade, fear: Fear) -> Fright: ...
+
+    def breather(self, rounds: int) -> Mapping[str, int]:
+        """What each pool regains in rounds of rest."""
 
     def sleep(self, hours: int) -> Mapping[str, int]:
         """What each pool regains."""
@@ -69,6 +89,9 @@ class Ruleset(Protocol):
 
     def review(self, build: Build) -> Review:
         """The one judge of a new character, for the builder's figures and for its verdict."""
+
+    def breaches(self, build: Build) -> Iterable[str]:
+        """What no character should have, however experienced."""
 
     def stat_price(self, value: int) -> Price | None:
         """Of the point after `value`. None at the top."""

@@ -24,6 +24,10 @@ class Pool:
     full: bool = False  # it starts at its maximum, and moves when that does
     rollable: bool = False
 
+    @property
+    def current(self) -> str:
+        return f"Current {self.label}" if self.full else self.label
+
     def amount(self, points: int) -> str:
         return f"{points} {self.one if points == 1 else self.many}"
 
@@ -66,3 +70,7 @@ class Power:
 
 def same_subject(one: str, other: str) -> bool:
     return one.casefold().split() == other.casefold().split()
+
+
+def untrained_rating(base: int, percent: int, rank: str) -> Rating | None:
+    return Rating(Target.of(base * percent // 100, f"{percent}% of {base} ="), rank) if percent else None

@@ -64,8 +64,10 @@ def _decide(recording: ledger.Recording, seat: Seat, result: Result) -> None:
     if not other.result:
         return
     theirs = Result(**other.result)
-    winner = recording.rules.winner(result.roll, theirs.roll)
-    result.verdict = theirs.verdict = "Nobody wins" if winner is None else f"{(seat, other)[winner]} wins"
+    (first, one), (second, two) = sorted([(seat, result.roll), (other, theirs.roll)], key=lambda side: side[0].position)
+    winner, left = recording.rules.winner(one, two), recording.rules.opposed(one, two)
+    verdict = "Nobody wins" if winner is None else f"{(first, second)[winner]} wins"
+    result.verdict = theirs.verdict = f"{verdict}: {left.label}" if left and left != one.grade else verdict
     recording.set(other, "result", theirs.stored())
     if recording.entry.cause == seat.call_id:
         # The verdict rests on the other roll too, so undoing that one must take this with it.

@@ -13,6 +13,7 @@ from characters.models import Character, split_key
 from characters.pools import named
 from characters.sheets import sheets_of
 from rules.fear import Fear
+from rules.ruleset import Ruleset
 from sessions import attempts
 from sessions.models import Call, Seat
 
@@ -110,7 +111,7 @@ def make(*, by: Member, plan: Plan) -> Call:
         names = " against ".join(map(str, able)) if call.kind == Call.Kind.CONTEST else named(called) if called else ""
         recording.entry.subjects = [character.pk for character in called]
         recording.entry.summary = f"{call.title} called"
-        recording.entry.data = {"details": [names], "cm_details": _conditions(call, next(iter(able)))}
+        recording.entry.data = {"details": [names], "cm_details": _conditions(recording.rules, call, next(iter(able)))}
     return call
 
 
@@ -124,15 +125,20 @@ def _require_rolls(call: Call, seats: list[Seat], able: list[Seat]) -> None:
             if seat not in able:
                 raise Refused(f"{seat} cannot use that untrained. Choose something else.", field=field)
     elif not able and call.kind == Call.Kind.FEAR:
-        raise Refused("At level 0 only those with the phobia roll, and none is chosen. Raise the level.", field="level")
+        raise Refused(
+            "At 0 only those with the phobia roll, and none is chosen. Make it more frightening.", field="level"
+        )
     elif not able:
         raise Refused("None of them can use that untrained. Choose something else.", field="what")
 
 
-def _conditions(call: Call, seat: Seat) -> list[str]:
+def _conditions(rules: Ruleset, call: Call, seat: Seat) -> list[str]:
     if call.kind == Call.Kind.FEAR:
         horror = Fear(**call.terms)
-        words = [f"level {horror.level}", f"{horror.creatures} of them" * (horror.creatures > 1)]
+        words = [
+            f"{rules.fear_scale.label.lower()} {horror.level}",
+            f"{horror.creatures} of them" * (horror.creatures > 1),
+        ]
         words += [f"phobia: {horror.phobia}" * bool(horror.phobia), "mind-blasting" * horror.mind_blasting]
     else:
         margin = call.terms.get("required_margin")

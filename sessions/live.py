@@ -94,8 +94,8 @@ def sheet(job: Job, character_id: UUID, *, new: bool) -> Picture:
     viewer = reading.CM if character.hidden else Viewer.playing(mine)
     news = [entry for entry in _news(job) if viewer.may_read(entry)]
     # Someone who joins, leaves or is hidden changes the party's list, and what a new owner may read.
-    moves = [entry for entry in _news(job) if not _fields([entry]).isdisjoint(MOVES)]
-    moved = any(entry.audience != Audience.CM and not viewer.characters.isdisjoint(entry.subjects) for entry in moves)
+    moves = [entry for entry in _news(job) if entry.audience != Audience.CM and _fields([entry]).intersection(MOVES)]
+    moved = any(not viewer.characters.isdisjoint(entry.subjects) for entry in moves)
     whole = new or job.news.everything or bool(moves) or character_id in job.news.subjects
     if not (whole or news):
         return Picture()

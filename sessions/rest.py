@@ -13,6 +13,14 @@ from characters.wording import counted
 KIND = "rest"
 
 
+def breathe(*, by: Member, party: Party, rounds: int) -> Entry:
+    require_cm(by)
+    summary = f"The party rests {counted(rounds, 'round')}"
+    with ledger.record(by, KIND, party=party.pk, audience=Audience.PARTY, summary=summary) as recording:
+        _recover(recording, party, recording.rules.breather(rounds), everyone=False, asleep=False)
+    return recording.entry
+
+
 def sleep(*, by: Member, party: Party, hours: int) -> Entry:
     """For those who are here."""
     require_cm(by)
@@ -33,7 +41,9 @@ def rest(*, by: Member, party: Party, days: int, active: bool = False) -> Entry:
     return recording.entry
 
 
-def _recover(recording: ledger.Recording, party: Party, gains: Mapping[str, int], *, everyone: bool) -> None:
+def _recover(
+    recording: ledger.Recording, party: Party, gains: Mapping[str, int], *, everyone: bool, asleep: bool = True
+) -> None:
     characters = [
         c for c in party.characters.filter(active=True).exclude(fate=Character.Fate.DEAD) if everyone or c.in_party
     ]
@@ -42,4 +52,5 @@ def _recover(recording: ledger.Recording, party: Party, gains: Mapping[str, int]
     for character in recording.fresh_all(characters):
         for pool, amount in gains.items():
             pools.adjust(recording, character, pool, amount)
-        recording.set(character, "reaction", "")
+        if asleep:
+            recording.set(character, "reaction", "")

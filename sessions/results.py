@@ -4,6 +4,9 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from rules.checks import Check, Grade, Roll, Target, Term
+from rules.ruleset import Ruleset
+
+MOST_RAISED = 2
 
 
 @dataclass
@@ -23,6 +26,9 @@ class Result:
     dice: list[int] = field(default_factory=list)
     kept: int = 0
     grade: dict[str, Any] = field(default_factory=dict)
+    sides: int = 0
+    account: str = ""
+    raised: int = 0  # by how many grades
     enough: bool = False
     critical: bool = False
     # What it leads to:
@@ -32,7 +38,8 @@ class Result:
     verdict: str = ""
     moved: dict[str, list[Any]] = field(default_factory=dict)  # ledger key: [before, after], once applied
 
-    def take(self, roll: Roll) -> None:
+    def take(self, roll: Roll, rules: Ruleset) -> None:
+        self.sides, self.account = rules.die, rules.account(roll)
         self.options = asdict(roll.check)
         self.terms = list(self.options.pop("target")["terms"])
         self.dice, self.kept, self.grade = list(roll.dice), roll.kept, asdict(roll.grade)
@@ -60,10 +67,11 @@ class Result:
         """The flag on a critical roll."""
         return f"Natural {self.kept}: special {'success' if self.grade['success'] else 'failure'}" * self.critical
 
-    @property
-    def margin(self) -> str:
-        target = self.check.target.total
-        by = target - self.kept
-        words = f"Made {target} by {by}" if by > 0 else f"Missed {target} by {-by}" if by else f"Made {target} exactly"
-        needed = self.check.required_margin
-        return f"{words}; needed a margin of {needed}" if needed else words
+    def raises(self, rules: Ruleset) -> list[tuple[int, str, str]]:
+        """Each way to raise it that is left: (points, their name, the new grade)."""
+        steps = range(1, MOST_RAISED - self.raised + 1) if rules.raise_pool and self.character else ()
+        return [
+            (step, rules.pools[rules.raise_pool].amount(step), roll.grade.label)
+            for step in steps
+            if (roll := rules.raised(self.roll, step))
+        ]

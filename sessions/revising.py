@@ -8,13 +8,15 @@ from uuid import UUID
 from campaigns import ledger
 from campaigns.access import require_cm
 from campaigns.ledger.trackers import tracker_of
-from campaigns.models import Entry, Member
+from campaigns.models import Audience, Entry, Member
 from campaigns.refusal import Refused
+from characters import pools
+from characters.access import require_control
 from characters.models import Character
 from rules.dice import FAIR, Dice
 from sessions import answers, rolling
 from sessions.models import Seat
-from sessions.results import Result
+from sessions.results import MOST_RAISED, Result
 
 KIND = "revision"
 
@@ -25,8 +27,37 @@ def overrule(*, by: Member, entry: Entry, source: Dice = FAIR) -> Entry:
     with _revision(by, entry, source) as (recording, result):
         if not result.critical:
             raise Refused("Only a special success or failure can be overruled.")
-        result.take(recording.rules.resolve(replace(result.check, criticals=False), [*result.dice]))
+        result.take(recording.rules.resolve(replace(result.check, criticals=False), result.dice), recording.rules)
         recording.entry.reason = f"The natural {result.kept} is overruled"
+    return recording.entry
+
+
+def raise_grade(*, by: Member, entry: Entry, points: int, source: Dice = FAIR) -> Entry:
+    """Spend points after seeing a roll, each for one grade."""
+    with _revision(by, entry, source) as (recording, result):
+        rules = recording.rules
+        if not (rules.raise_pool and result.character):
+            raise Refused("That roll cannot be raised.")
+        pool = rules.pools[rules.raise_pool]
+        character = recording.load(Character.objects.all(), [UUID(result.character)])[0]
+        require_control(by, character)
+        if not (by.is_cm or rules.players_may_raise):
+            raise Refused(f"In this campaign the Chill Master decides when {pool.many} raise a roll. Ask them.")
+        if entry.audience == Audience.CM and not character.hidden:
+            raise Refused(f"{pool.many} cannot be spent on a secret roll: the player would see them go.")
+        if result.raised + points > MOST_RAISED:
+            raise Refused(f"At most {pool.amount(MOST_RAISED)} may be spent on one roll.")
+        later = recording.campaign.entries.filter(
+            pk__gt=entry.pk, kind=rolling.KIND, data__roll__character=result.character
+        )
+        if not all(map(ledger.is_undone, later.exclude(audience=Audience.CM))):
+            raise Refused(f"That roll is no longer open: {pool.many} can raise it only until {character} rolls again.")
+        if not (raised := rules.raised(result.roll, points)):
+            raise Refused(f"{result.outcome} cannot be raised that far.")
+        pools.spend(recording, character, pool.key, points)
+        recording.entry.reason = f"Raised from {result.outcome} for {pool.amount(points)}"
+        result.raised += points
+        result.take(raised, rules)
     return recording.entry
 
 

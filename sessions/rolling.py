@@ -69,7 +69,7 @@ def make(recording: ledger.Recording, attempt: Attempt, throw: Throw) -> Result:
         fear=asdict(attempt.fear) if attempt.fear else None,
     )
     try:
-        result.take(rules.resolve(attempt.check, dice))
+        result.take(rules.resolve(attempt.check, dice), rules)
     except ValueError as error:
         raise Refused(f"Die: {error} Type what came up.", field="die") from None
     if attempt.cost and character:

@@ -30,6 +30,7 @@ class Place:
     attempt: Attempt | None
     result: Result | None
     effects: list[str]
+    raises: list[tuple[int, str, str]]
 
 
 @dataclass
@@ -90,9 +91,9 @@ class Scene:
     def _place(self, seat: Seat) -> Place:
         if seat.state == Seat.State.WAITING:
             sheet = self.sheets.get(seat.character_id) if seat.character_id else None
-            return Place(seat, attempts.of_seat(self.rules, seat, sheet), None, [])
+            return Place(seat, attempts.of_seat(self.rules, seat, sheet), None, [], [])
         result = Result(**seat.result) if seat.result else None
-        return Place(seat, None, result, self.effects(result) if result else [])
+        return Place(seat, None, result, *(self.effects(result), result.raises(self.rules)) if result else ([], []))
 
     def effects(self, result: Result) -> list[str]:
         """What the roll did to the sheet, or will do once it is applied."""

@@ -21,6 +21,7 @@ urlpatterns = [
     path("characters/<uuid:character_id>/", sheet.sheet, name="sheet"),
     path("characters/<uuid:character_id>/stream/", sheet.stream, name="sheet-stream"),
     path("characters/<uuid:character_id>/history/", log.history, name="history"),
+    path("characters/<uuid:character_id>/raise/<uuid:roll_id>/", sheet.raise_roll, name="raise"),
     path("characters/<uuid:character_id>/roll/", sheet.roll, name="roll"),
     path("characters/<uuid:character_id>/answer/<uuid:seat_id>/", sheet.answer, name="answer"),
 ]

@@ -21,6 +21,14 @@ from sessions.rolling import Throw
 
 ADA = {"AGL": 11, "CON": 12, "DEX": 10, "STR": 9, "CHA": 12, "INT": 16, "PER": 12, "WPR": 14}
 TOM = {"AGL": 12, "CON": 15, "DEX": 13, "STR": 14, "CHA": 10, "INT": 11, "PER": 14, "WPR": 11}
+CASTS = {
+    "d20": (ADA, TOM),
+    "2e": (
+        {"AGL": 45, "DEX": 50, "LCK": 40, "PCN": 60, "PER": 45, "STA": 50, "STR": 35, "WPR": 66},
+        {"AGL": 45, "DEX": 55, "LCK": 45, "PCN": 55, "PER": 35, "STA": 65, "STR": 60, "WPR": 45},
+    ),
+}
+GUNS = {"d20": ("Handgun", 3), "2e": ("Pistol", 0)}
 
 
 class Table:
@@ -32,8 +40,9 @@ class Table:
         self.campaign = self.cm.campaign
         self.party = self.campaign.parties.get()
         self.priya, self.chris = joining.join(self.campaign, "Priya"), joining.join(self.campaign, "Chris")
-        self.ada = self.add("Ada Marsh", self.priya, ADA, {self.key("skill", "Handgun"): 3})
-        self.tom = self.add("Tom Brandt", self.chris, TOM, {self.key("edge", "Phobia", "the dead"): 4})
+        (gun, level), (self.stats, toms) = GUNS[ruleset], CASTS[ruleset]
+        self.ada = self.add("Ada Marsh", self.priya, values={self.key("skill", gun): level})
+        self.tom = self.add("Tom Brandt", self.chris, toms, {self.key("edge", "Phobia", "the dead"): 4})
 
     def row(self, kind, name):
         return next(row for row in Catalog(self.campaign).table(kind).values() if row.name == name)
@@ -41,9 +50,9 @@ class Table:
     def key(self, kind, name, subject=""):
         return holding_key(kind, self.row(kind, name).pk, subject)
 
-    def add(self, name, owner=None, stats=ADA, values=None, party=None):
+    def add(self, name, owner=None, stats=None, values=None, party=None):
         values = {"name": name, "owner": owner and owner.pk, **(values or {})}
-        values |= {f"stat:{key}": value for key, value in stats.items()}
+        values |= {f"stat:{key}": value for key, value in (stats or self.stats).items()}
         return roster.create(by=self.cm, party=party or self.party, values=values)
 
     def award(self, *to, reason="", **amounts):
@@ -62,7 +71,8 @@ class Table:
     def call(self, plan):
         return calls.make(by=self.cm, plan=plan)
 
-    def fear(self, level=3, *, who=None, secret=False, veiled=False, story="", **horror):
+    def fear(self, level=None, *, who=None, secret=False, veiled=False, story="", **horror):
+        level = self.campaign.rules.fear_scale.usual if level is None else level
         who = who or [self.ada, self.tom]
         return self.call(calls.fear(self.party, who, Fear(level, **horror), secret=secret, veiled=veiled, story=story))
 

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST
 
 from campaigns import access, links, setup
 from campaigns.fields import valid
-from campaigns.forms import CampaignForm, NameForm
+from campaigns.forms import CampaignForm, NameForm, RulesetForm
 from campaigns.models import Member, User
 from campaigns.taps import cm_view
 
@@ -37,11 +37,18 @@ def new_campaign(request: HttpRequest) -> HttpResponse:
 
 @cm_view
 def settings(request: HttpRequest, by: Member) -> HttpResponse:
+    if "ruleset" in request.POST:
+        setup.change_ruleset(by=by, **valid(RulesetForm(request.POST)).cleaned_data)
+        messages.success(request, "The rule set is saved.")
+        return redirect("campaign-settings", by.campaign_id)
     if request.method == "POST":
         setup.rename_campaign(by=by, name=valid(NameForm(request.POST)).cleaned_data["name"])
         messages.success(request, "The campaign is renamed.")
         return redirect("campaign-settings", by.campaign_id)
-    return render(request, "campaigns/settings.html", {"members": access.current_members(by.campaign_id)})
+    ruleset = None if setup.ruleset_is_fixed(by.campaign) else RulesetForm(initial={"ruleset": by.campaign.ruleset})
+    return render(
+        request, "campaigns/settings.html", {"members": access.current_members(by.campaign_id), "ruleset": ruleset}
+    )
 
 
 @cm_view

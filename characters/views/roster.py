@@ -50,7 +50,7 @@ def new(request: HttpRequest, by: Member) -> HttpResponse:
         try:
             if not by.is_cm:
                 return redirect("draft", by.campaign_id, drafts.start(by=by, party=party, values=values).pk)
-            character = roster.create(by=by, party=party, values=values)
+            character = roster.create(by=by, party=party, values=values, overrides=form.overrides)
         except Refused as refusal:
             form.refuse(refusal)
         else:
@@ -66,7 +66,14 @@ def edit(request: HttpRequest, by: Member, character: Character) -> HttpResponse
     if form.is_valid():
         values = dict(form.cleaned_data)
         try:
-            roster.edit(by=by, character=character, seen=values.pop("seen"), reason=values.pop("reason"), values=values)
+            roster.edit(
+                by=by,
+                character=character,
+                seen=values.pop("seen"),
+                reason=values.pop("reason"),
+                values=values,
+                overrides=form.overrides,
+            )
         except Refused as refusal:
             form.refuse(refusal)
         else:

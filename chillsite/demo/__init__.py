@@ -9,7 +9,7 @@ from campaigns.models import Link, Member, Party, User
 from catalog.tables import Catalog
 from characters import belongings, drafts, pools
 from characters.models import Character, holding_key
-from chillsite.demo.cast import CAST, Envoy
+from chillsite.demo.cast import CASTS, Envoy
 from rules import generating
 from rules.dice import Seeded
 from rules.fear import Fear
@@ -22,7 +22,7 @@ def play(ruleset: str) -> Member:
     user = User.objects.create_user("chillmaster")
     cm = setup.create_campaign(user=user, name="The Hollow at Greywater", party="The envoys", ruleset=ruleset)
     party, catalog = cm.campaign.parties.get(), Catalog(cm.campaign)
-    envoys = [_approved(cm, party, envoy, catalog) for envoy in CAST]
+    envoys = [_approved(cm, party, envoy, catalog) for envoy in CASTS[ruleset]]
     night = Night(cm, party, envoys, catalog)
     night.first()
     night.second()
@@ -70,12 +70,14 @@ def _values(envoy: Envoy, catalog: Catalog) -> dict[str, Any]:
 class Night:
     def __init__(self, cm: Member, party: Party, envoys: list[Character], catalog: Catalog) -> None:
         self.cm, self.party, self.envoys, self.catalog, self.dice = cm, party, envoys, catalog, Seeded(7)
+        self.step, self.fear = cm.campaign.rules.step, cm.campaign.rules.fear_scale
 
     def note(self, text: str) -> None:
         notes.add(by=self.cm, party=self.party, text=text)
 
     def award(self, to: list[Character], reason: str, **amounts: int) -> Any:
-        return pools.award(by=self.cm, to=to, amounts=amounts, reason=reason)
+        amounts = {pool: amount for pool, amount in amounts.items() if pool in self.cm.campaign.rules.pools}
+        return pools.award(by=self.cm, to=to, amounts=amounts or {"insight": 1}, reason=reason)
 
     def call(self, plan: calls.Plan) -> None:
         answers.roll_the_rest(by=self.cm, call=calls.make(by=self.cm, plan=plan), source=self.dice)
@@ -92,10 +94,10 @@ class Night:
         nights.start(by=self.cm, party=self.party)
         self.note("The reservoir is down forty feet, and the old village is showing.")
         self.roll(ada, "Forensics")
-        self.call(calls.check(self.party, [jun, tom, ines], self.skill("Investigation"), modifier=-2))
-        horror = Fear(4, mind_blasting=True)
+        self.call(calls.check(self.party, [jun, tom, ines], self.skill("Investigation"), modifier=-2 * self.step))
+        horror = Fear(self.fear.usual, mind_blasting=self.fear.mind_blasting)
         self.call(calls.fear(self.party, self.envoys, horror, story="The body on the slab coughs up lake water"))
-        self.award([tom], "Thrown through the mortuary door", stamina=-9)
+        self.award([tom], "Thrown through the mortuary door", stamina=-9 * self.step, wounds=6)
         self.award([wren, okoro], "Heard the bell under the water", psy=3)
         self.award(self.envoys, "Lived until morning", insight=3)
         nights.end(by=self.cm, session=self.party.nights.get())
@@ -104,16 +106,21 @@ class Night:
     def second(self) -> None:
         ada, okoro, jun, wren, tom, ines = self.envoys
         nights.start(by=self.cm, party=self.party)
-        sexton = calls.Side(name="The sexton", number=12)
+        sexton = calls.Side(name="The sexton", number=12 * self.step)
         self.call(calls.contest(self.party, calls.Side(okoro, self.skill("Persuasion")), sexton))
         self.call(
-            calls.fear(self.party, self.envoys, Fear(3, phobia="the dead"), story="Wet footprints climb the aisle")
+            calls.fear(
+                self.party,
+                self.envoys,
+                Fear(self.fear.usual, phobia="the dead"),
+                story="Wet footprints climb the aisle",
+            )
         )
-        self.award([ada, wren], "The crypt stairs give way", stamina=-3)
+        self.award([ada, wren], "The crypt stairs give way", stamina=-3 * self.step)
         self.note("The church door was bolted from inside.")
-        self.roll(ines, "Research")
+        self.roll(ines, "History")
         self.award(self.envoys, "Found the parish register", insight=2)
-        ledger.undo(by=self.cm, entry=self.award([okoro], "", stamina=-3))
+        ledger.undo(by=self.cm, entry=self.award([okoro], "", stamina=-3 * self.step))
         self.call(calls.check(self.party, [tom], self.skill("Tracking"), secret=True))
         self.roll(jun, "Photography")
-        self.award([ada], "Thought to count the graves", luck=1)
+        self.award([ada], "Thought to count the graves", **{self.cm.campaign.rules.luck_pool or "insight": 1})

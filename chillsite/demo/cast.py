@@ -1,6 +1,6 @@
-"""The demo's six envoys, in d20 figures."""
+"""The demo's six envoys, in each rule set. Second edition levels are 0 for Student to 2 for Master."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 
 @dataclass(frozen=True)
@@ -15,7 +15,7 @@ class Envoy:
     weapon: str = ""
 
 
-CAST = (
+D20 = (
     Envoy(
         "Ada Marsh",
         "Priya",
@@ -75,3 +75,56 @@ CAST = (
         {"Phobia: rats": 2, "Curiosity": 1, "Eidetic Memory": 1, "Keen Hearing": 1},
     ),
 )
+
+
+def _as(envoy: Envoy, stats: tuple[int, ...], skills: dict[str, int]) -> Envoy:
+    return replace(envoy, stats=stats, skills=skills)
+
+
+PERCENTILE = (
+    _as(
+        D20[0],
+        (45, 55, 40, 65, 45, 50, 35, 65),
+        {"Medicine": 2, "Forensics": 1, "Investigation": 1, "Pistol": 0, "First Aid": 1, "Chemistry": 1},
+    ),
+    _as(
+        D20[1],
+        (35, 40, 60, 55, 60, 45, 40, 70),
+        {
+            "Comparative Religion": 2,
+            "Persuasion": 1,
+            "Occult Lore": 1,
+            "Language: Latin": 1,
+            "History": 0,
+            "First Aid": 0,
+        },
+    ),
+    _as(
+        D20[2],
+        (55, 50, 55, 55, 55, 50, 35, 45),
+        {"Journalism": 2, "Photography": 1, "Stealth": 1, "Driving": 1, "Lockpicking": 1, "Disguise": 0},
+    ),
+    _as(
+        D20[3],
+        (45, 45, 45, 60, 60, 60, 25, 60),
+        {"Occult Lore": 2, "Hypnotism": 1, "Acting": 1, "Legend/Lore": 1, "Filching": 0, "Antiques": 0},
+    ),
+    _as(
+        D20[4],
+        (45, 55, 45, 55, 35, 65, 60, 45),
+        {"Investigation": 2, "Pistol": 1, "Intimidation": 1, "Boxing": 1, "Tracking": 1, "Dodge": 0},
+    ),
+    _as(
+        D20[5],
+        (45, 50, 50, 70, 40, 45, 40, 60),
+        {
+            "History": 2,
+            "Antiques": 1,
+            "Language: Portuguese": 1,
+            "Forgery": 1,
+            "Anthropology/Archaeology": 1,
+            "Computer": 0,
+        },
+    ),
+)
+CASTS = {"d20": D20, "2e": PERCENTILE}

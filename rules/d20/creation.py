@@ -1,5 +1,7 @@
 """The d20 budgets for a new character, and the prices of improving one."""
 
+from collections.abc import Iterator
+
 from rules.creation import Build, Option, Price, Review, edge_balance, out_of_range, pick_problems, points
 from rules.d20 import art
 from rules.house import House
@@ -12,14 +14,18 @@ POOL_SPANS = {"luck": (12, 16), "san": (11, 16), "psy": (6, 6), "insight": (0, 0
 POOL_NAMES = {"luck": "LUCK", "san": "SAN", "psy": "PSY", "insight": "Insight"}
 
 
+def breaches(build: Build) -> Iterator[str]:
+    for key, value in build.stats.items():
+        yield from out_of_range(key, value, *STAT_SPAN)
+
+
 def review(build: Build, house: House) -> Review:
     stats = STAT_POINTS - sum(build.stats.values()) - max(0, build.pools["luck"] - POOL_SPANS["luck"][0])
     skills = SKILL_POINTS - sum(pick.level + (not pick.option.free) for pick in build.of_kind("skill"))
     balance, warnings = edge_balance(build, house)
     left = _settle({"Skills": skills, "Statistics": stats}, balance)
     problems = [f"{name} are overspent by {points(-amount)}." for name, amount in left.items() if amount < 0]
-    for key, value in build.stats.items():
-        problems += out_of_range(key, value, *STAT_SPAN)
+    problems += breaches(build)
     for key, span in POOL_SPANS.items():
         problems += out_of_range(POOL_NAMES[key], build.pools[key], *span)
     problems += pick_problems(build, HIGHEST_LEVEL)

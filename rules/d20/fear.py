@@ -1,8 +1,8 @@
 """The target of a fear check."""
 
 from rules.checks import Target
-from rules.fear import Fear, outnumbering, phobia_level
-from rules.sheet import Edge, Sheet
+from rules.fear import Fear, outnumbering, phobia_level, with_edges
+from rules.sheet import Sheet
 
 PER_STEP = 2
 
@@ -11,13 +11,8 @@ def fear_target(
     willpower: int, level: int, *, creatures: int = 1, party: int = 1, modifier: int = 0, per_step: int = PER_STEP
 ) -> int:
     """Current Willpower, less the fear's level and outnumbering. `modifier` is Courage or Cowardice."""
-    sheet = Sheet({}, {"willpower": willpower}, (Edge("edges", fear_modifier=modifier),))
-    return target_for(sheet, Fear(level, creatures, party), per_step=per_step).total
-
-
-def must_roll(sheet: Sheet, fear: Fear) -> bool:
-    # A phobia's subject with no level of its own frightens nobody else.
-    return bool(fear.level or not fear.phobia or phobia_level(sheet, fear.phobia))
+    sheet = Sheet({}, {"willpower": willpower})
+    return target_for(sheet, Fear(level, creatures, party), per_step=per_step).total + modifier
 
 
 def target_for(sheet: Sheet, fear: Fear, *, per_step: int) -> Target:
@@ -27,7 +22,4 @@ def target_for(sheet: Sheet, fear: Fear, *, per_step: int) -> Target:
         target = target.modified(-phobia, "phobia")
     else:
         target = target.modified(-fear.level, "level")
-    target = target.modified(-per_step * outnumbering(fear.creatures, fear.party), "outnumbered")
-    for edge in sheet.edges:
-        target = target.modified(edge.fear_modifier * edge.level, edge.name)
-    return target
+    return with_edges(target.modified(-per_step * outnumbering(fear.creatures, fear.party), "outnumbered"), sheet)

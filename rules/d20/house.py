@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from rules.creation import DRAWBACK_CAP
 from rules.d20.fear import PER_STEP
 from rules.fear import REACTIONS
-from rules.house import APPROVAL, HouseRule, Standing, figures
+from rules.house import APPROVAL, HouseRule, Standing, figures, untrained
 
 FEAR_TABLE = {
     # column: (heading, Willpower lost, SAN lost, reaction)
@@ -63,15 +63,7 @@ HOUSE_RULES = (
         "The text does not say.",
         choices=(("down", "down"), ("nearest", "to the nearest, halves up")),
     ),
-    HouseRule(
-        "untrained_percent",
-        "Checks",
-        "Untrained use, as a percentage of the average",
-        50,
-        Standing.HOUSE,
-        "Only for skills that allow it. 0 forbids it for all.",
-        span=(0, 100),
-    ),
+    untrained(Standing.HOUSE),
     HouseRule("sleep_willpower", "Recovery", "Willpower for an hour of sleep", 2, Standing.PUBLISHED, span=(0, 99)),
     HouseRule("active_stamina", "Recovery", "Stamina for an active day", 1, Standing.PUBLISHED, span=(0, 99)),
     HouseRule(

@@ -1,6 +1,6 @@
 """The d20 rules, as the site asks for them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 
 from rules.checks import FAIL, PASS, Check, Grade, Roll, Target, Term
@@ -9,10 +9,10 @@ from rules.d20 import art, checks, creation, reference, skills
 from rules.d20 import fear as d20_fear
 from rules.d20.house import HOUSE_RULES
 from rules.dice import Expression, checked_face
-from rules.fear import Fear, Fright
+from rules.fear import Fear, FearScale, Fright, must_roll
 from rules.house import House
 from rules.reference import Chapter
-from rules.sheet import Pool, Power, Rating, Sheet, Stat
+from rules.sheet import Pool, Power, Rating, Sheet, Stat, untrained_rating
 
 STATS = (
     Stat("AGL", "Agility"),
@@ -60,6 +60,11 @@ class D20:
     schools: tuple[str, ...] = ("Communicative", "Incorporeal", "Protective", "Restorative")
     usual_check = "stat:PER"
     luck_pool = "luck"
+    raise_pool = ""
+    players_may_raise = False
+    zeros = ""
+    level_names: tuple[str, ...] = ()
+    fear_scale = FearScale("Level", (0, 99), 3, mind_blasting=True)
     magic_pool = "psy"
     art_advice = art.CLOSES_OFF_MAGIC
 
@@ -69,6 +74,9 @@ class D20:
 
     def maximum(self, pool: str, stats: Mapping[str, int]) -> int | None:
         return stats.get(self.pools[pool].limit)
+
+    def derived(self, stats: Mapping[str, int]) -> Sequence[tuple[str, str]]:
+        return ()
 
     def is_lost(self, sheet: Sheet) -> bool:
         return sheet.pools["san"] == 0
@@ -85,9 +93,7 @@ class D20:
         average = skills.average(stats, rounding=self.house.choice("rounding"))
         if level is not None:
             return Rating(Target((Term(average), Term(level))), skills.rank(level))
-        if not (percent := self.house.number("untrained_percent")):
-            return None
-        return Rating(Target.of(average * percent // 100, f"{percent}% of {average} ="), "Untrained")
+        return untrained_rating(average, self.house.number("untrained_percent"), "Untrained")
 
     def resolve(self, check: Check, dice: Sequence[int]) -> Roll:
         faces = tuple(checked_face(face, self.die) for face in dice)
@@ -104,6 +110,17 @@ class D20:
             grade = PASS if grade.success else FAIL
         return Roll(check, dice, kept, grade, enough, critical)
 
+    def account(self, roll: Roll) -> str:
+        target, by, needed = roll.check.target.total, roll.margin, roll.check.required_margin
+        words = f"Made {target} by {by}" if by > 0 else f"Missed {target} by {-by}" if by else f"Made {target} exactly"
+        return f"{words}; needed a margin of {needed}" if needed else words
+
+    def raised(self, roll: Roll, steps: int) -> Roll | None:
+        return None
+
+    def opposed(self, first: Roll, second: Roll) -> Grade | None:
+        return first.grade if self.winner(first, second) == 0 else None
+
     def outcomes(self, check: Check) -> Sequence[tuple[Roll, Fraction]]:
         odds = checks.face_odds(advantage=check.advantage, disadvantage=check.disadvantage, as_printed=self._as_printed)
         return [(self._roll(check, (face,), face), chance) for face, chance in odds]
@@ -112,7 +129,7 @@ class D20:
         return checks.better_side(*((r.grade.success, r.margin, r.check.target.base) for r in (first, second)))
 
     def fear_target(self, sheet: Sheet, fear: Fear) -> Target | None:
-        if not d20_fear.must_roll(sheet, fear):
+        if not must_roll(sheet, fear):
             return None
         return d20_fear.target_for(sheet, fear, per_step=self.house.number("outnumbering"))
 
@@ -122,6 +139,9 @@ class D20:
         if fear.mind_blasting:
             losses["san"] = Expression(plus=self.house.number(f"{column}_san"))
         return Fright(losses, self.house.choice(f"{column}_reaction"))
+
+    def breather(self, rounds: int) -> Mapping[str, int]:
+        return {}
 
     def sleep(self, hours: int) -> Mapping[str, int]:
         return {"willpower": hours * self.house.number("sleep_willpower")}
@@ -135,6 +155,9 @@ class D20:
 
     def review(self, build: Build) -> Review:
         return creation.review(build, self.house)
+
+    def breaches(self, build: Build) -> Iterable[str]:
+        return creation.breaches(build)
 
     def stat_price(self, value: int) -> Price | None:
         return creation.stat_price(value, self.house)

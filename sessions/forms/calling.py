@@ -55,6 +55,7 @@ class CheckTab(CallTab, Options):
     margin = WholeNumber("Margin", 0, 100, blank=0, initial=0, widget=Stepper)
 
     def build(self) -> None:
+        self.fit(self.rules)
         self.fields["what"] = Choice("Roll against", choices=self.rollables, initial=self.rules.usual_check)
 
     def plan(self, who: list[Character]) -> calls.Plan:
@@ -65,11 +66,13 @@ class CheckTab(CallTab, Options):
 class FearTab(CallTab):
     title = "Fear"
     story = Text("What they see", 200, required=False, placeholder="Something moves in the cellar")
-    level = WholeNumber("Level", 0, 99, initial=3, widget=Stepper)
     creatures = WholeNumber("How many", 1, 9999, initial=1, widget=Stepper)
     mind_blasting = forms.BooleanField(label="Mind-blasting", required=False)
 
     def build(self) -> None:
+        scale = self.rules.fear_scale
+        stepper = Stepper({"data-by": self.rules.step})
+        self.fields["level"] = WholeNumber(scale.label, *scale.span, initial=scale.usual, widget=stepper)
         subjects = {edge.subject.casefold(): edge.subject for sheet in self.sheets for edge in sheet.phobias}
         choices = [("", "none"), *((subject, subject) for _, subject in sorted(subjects.items()) if subject)]
         self.fields["phobia"] = Choice("Phobia", choices=choices, required=False)
@@ -79,7 +82,7 @@ class FearTab(CallTab):
             self.value("level"),
             self.value("creatures"),
             phobia=self.value("phobia") or "",
-            mind_blasting=self.value("mind_blasting"),
+            mind_blasting=self.value("mind_blasting") and self.rules.fear_scale.mind_blasting,
         )
         return calls.fear(self.party, who, horror, **self.shared())
 
@@ -110,6 +113,7 @@ class ContestTab(CallTab):
         self.fields["second"] = Choice("Against", choices=[(TYPED, "A typed number"), *people], initial=TYPED)
         self.fields["number"].initial = self.rules.die // 2
         for side in ("first", "second"):
+            self.fields[f"{side}_modifier"].widget.attrs["data-by"] = self.rules.step
             self.fields[f"{side}_what"] = Choice("Rolls", choices=self.rollables, initial=self.rules.usual_check)
         self.fields["second_what"].required = not self.typed
         self.fields["number"].required = self.typed

@@ -4,6 +4,7 @@ from django import forms
 
 from campaigns.fields import Stepper, Text, WholeNumber
 from campaigns.models import Member
+from campaigns.refusal import Refused
 from characters import pools
 from characters.wording import listed
 from sessions import rest
@@ -31,24 +32,36 @@ class RestTab(Tab):
     hours = WholeNumber("Hours", 1, 24, initial=8, widget=Stepper)
     days = WholeNumber("Days", 1, 3650, initial=1, widget=Stepper)
     active = forms.BooleanField(label="No rest or care", required=False)
+    rounds = WholeNumber("Rounds", 1, 999, initial=10, widget=Stepper)
 
     def build(self) -> None:
-        # Only the half that was sent has to make sense.
-        if self.sent and self.data.get("for") in ("hours", "days"):
-            del self.fields["days" if self.data["for"] == "hours" else "hours"]
+        # Only the part that was sent has to make sense.
+        self.unit = self.data.get("for", "hours") if self.sent else ""
+        for unit in {"rounds", "hours", "days"} - {self.unit} if self.sent else ():
+            del self.fields[unit]
 
     def preview(self) -> dict[str, str]:
         gains = {
+            "rounds": self.rules.breather(self.value("rounds")),
             "hours": self.rules.sleep(self.value("hours")),
             "days": self.rules.rest(self.value("days"), active=self.value("active")),
         }
-        return {
-            unit: listed(self.rules.pools[pool].amount(amount) for pool, amount in amounts.items())
-            for unit, amounts in gains.items()
-        }
+        return {unit: listed(map(self._gain, amounts.items())) for unit, amounts in gains.items() if amounts}
+
+    def _gain(self, gain: tuple[str, int]) -> str:
+        pool, amount = self.rules.pools[gain[0]], gain[1]
+        if amount < 0:
+            return f"{pool.amount(-amount)} healed"
+        most = max(self.rules.maximum(pool.key, sheet.character.stats) or 0 for sheet in self.sheets)
+        return f"all {pool.label}" if amount >= most else pool.amount(amount)
 
     def act(self, by: Member) -> None:
-        if "hours" in self.fields:
-            rest.sleep(by=by, party=self.party, hours=self.cleaned_data["hours"])
+        values = self.cleaned_data
+        if "days" in values:
+            rest.rest(by=by, party=self.party, days=values["days"], active=values["active"])
+        elif "hours" in values:
+            rest.sleep(by=by, party=self.party, hours=values["hours"])
+        elif "rounds" in values:
+            rest.breathe(by=by, party=self.party, rounds=values["rounds"])
         else:
-            rest.rest(by=by, party=self.party, days=self.cleaned_data["days"], active=self.cleaned_data["active"])
+            raise Refused("Choose rounds, hours or days.")

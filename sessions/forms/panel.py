@@ -65,7 +65,7 @@ class Tab(Form):
     def rollables(self) -> list[tuple[str, list[tuple[str, str]]]]:
         """Everything that a check can be called on, grouped for a <select>."""
         stats = [(f"stat:{stat.key}", stat.name) for stat in self.rules.stats]
-        stats += [(f"pool:{key}", pool.label) for key, pool in self.rules.pools.items() if pool.rollable]
+        stats += [(f"pool:{key}", pool.current) for key, pool in self.rules.pools.items() if pool.rollable]
         held = {(h.row.pk, h.subject) for sheet in self.sheets for h in sheet.holdings("skill")}
         skills = [
             (holding_key("skill", skill.pk, subject), titled(skill, subject or "any" * skill.takes_subject))

@@ -26,6 +26,11 @@ class Options(Form):
     )
     general = forms.BooleanField(label="General", required=False)
 
+    def fit(self, rules: Ruleset) -> None:
+        self.fields["modifier"].widget.attrs["data-by"] = rules.step
+        for name in () if rules.luck_pool else {"odds", "margin"} & set(self.fields):
+            del self.fields[name]
+
     def terms(self) -> dict[str, int]:
         values = self.cleaned_data
         chosen = {"general": values.get("general"), values.get("odds"): True, "required_margin": values.get("margin")}
@@ -47,7 +52,7 @@ class ThrowForm(Form):
     def _faces(self, name: str) -> list[int]:
         words = re.split(r"[\s,/+]+", self.cleaned_data[name])
         face = WholeNumber("Die", 1, self.rules.die)
-        faces = [face.clean(word) for word in words if word]
+        faces = [self.rules.die if word == self.rules.zeros else face.clean(word) for word in words if word]
         if not faces and name in self.data and not self.blank_rolls and not self._both_in_first(name):
             raise ValidationError(f"Die: type what came up, from 1 to {self.rules.die}.")
         return faces

@@ -26,6 +26,8 @@ class Line:
     folded: list[str] = field(default_factory=list)  # one for each character, where there are several
     why: str = ""  # for the sheet's notice, where the viewer's own numbers changed
     critical: bool = False
+    roller: str = ""  # the viewer's character who rolled
+    raises: list[tuple[int, str, str]] = field(default_factory=list)
 
     @property
     def text(self) -> str:
@@ -42,7 +44,7 @@ def line(entry: Entry, viewer: Viewer, rules: Ruleset) -> Line:
     if entry.kind == notes.KIND:
         made.headline = [(getattr(entry, "note", ""), "story")]
     elif "roll" in entry.data:
-        _roll(made, Result(**entry.data["roll"]), viewer)
+        _roll(made, Result(**entry.data["roll"]), viewer, rules)
         changes = [change for change in changes if change.field != "reaction"]
     elif entry.kind == pools.AWARD:
         _award(made, entry, changes, viewer, rules)
@@ -91,7 +93,7 @@ def _award(made: Line, entry: Entry, changes: list[Change], viewer: Viewer, rule
         made.headline += [(verb, ""), (amount, "amount")]
 
 
-def _roll(made: Line, result: Result, viewer: Viewer) -> None:
+def _roll(made: Line, result: Result, viewer: Viewer, rules: Ruleset) -> None:
     own = viewer.cm or (result.character is not None and UUID(result.character) in viewer.characters)
     opening = f"{result.name} faces fear:" if result.fear else f"{result.name}, {result.what}:"
     outcome = result.outcome if own else result.grade["label"]
@@ -109,4 +111,6 @@ def _roll(made: Line, result: Result, viewer: Viewer) -> None:
     else:
         dice = f"rolled {dice}"
     made.details += filter(None, [dice + ", real dice" * result.typed, result.natural, result.loss_dice * own])
+    if own and result.character and not made.secret:
+        made.roller, made.raises = result.character, result.raises(rules)
     made.critical = result.critical and made.kind != revising.KIND

@@ -6,18 +6,20 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_POST
 
-from campaigns.fields import valid
+from campaigns.fields import Form, WholeNumber, valid
 from campaigns.live import handover
 from campaigns.live.painting import Job, News
-from campaigns.models import Member
+from campaigns.models import Entry, Member
 from campaigns.taps import done
 from characters import papers
 from characters.access import character_view
 from characters.models import Character
 from characters.sheets import sheet_of
-from sessions import answers, attempts, live, rolling
+from sessions import answers, attempts, live, revising, rolling
 from sessions.forms.rolls import Options, ThrowForm
+from sessions.log import reading
 from sessions.log.lines import change_text
+from sessions.log.reading import Viewer
 from sessions.models import Seat
 from sessions.results import Result
 
@@ -42,14 +44,17 @@ def roll(request: HttpRequest, by: Member, character: Character) -> HttpResponse
     """GET shows the odds, and POST rolls."""
     rules = by.campaign.rules
     if request.method == "POST":
-        options, throw = valid(Options(request.POST)), valid(ThrowForm(request.POST, rules)).throw()
-        what, modifier = request.POST.get("what", ""), options.cleaned_data["modifier"]
-        entry = rolling.roll(by=by, character=character, what=what, modifier=modifier, throw=throw, **options.terms())
-        effects = [change_text(change) for change in entry.changes.all() if change.label]
-        return render(
-            request, "sessions/sheet/result.html", {"result": Result(**entry.data["roll"]), "effects": effects}
+        options = Options(request.POST)
+        options.fit(rules)
+        what, modifier = request.POST.get("what", ""), valid(options).cleaned_data["modifier"]
+        throw = valid(ThrowForm(request.POST, rules)).throw()
+        return _result(
+            request,
+            by,
+            rolling.roll(by=by, character=character, what=what, modifier=modifier, throw=throw, **options.terms()),
         )
     options = Options({"modifier": 0, **request.GET.dict()}, auto_id="roll-%s")
+    options.fit(rules)
     options.is_valid()
     sheet, modifier = sheet_of(character, by.campaign), options.cleaned_data.get("modifier", 0)
     attempt = attempts.of_sheet(sheet, request.GET.get("what", ""), modifier, **options.terms())
@@ -63,3 +68,24 @@ def answer(request: HttpRequest, by: Member, character: Character, seat_id: UUID
     seat = get_object_or_404(Seat, character=character, pk=seat_id, call__secret=False)
     answers.answer(by=by, seat=seat, throw=valid(ThrowForm(request.POST, by.campaign.rules)).throw())
     return done()
+
+
+class RaiseForm(Form):
+    points = WholeNumber("Points", 1, 99)
+
+
+@character_view
+@require_POST
+def raise_roll(request: HttpRequest, by: Member, character: Character, roll_id: UUID) -> HttpResponse:
+    entries = reading.actions(by.campaign, Viewer.of(by)).filter(data__roll__character=str(character.pk))
+    entry, points = get_object_or_404(entries, uid=roll_id), valid(RaiseForm(request.POST)).cleaned_data["points"]
+    return _result(request, by, revising.raise_grade(by=by, entry=entry, points=points))
+
+
+def _result(request: HttpRequest, by: Member, entry: Entry) -> HttpResponse:
+    result = Result(**entry.data["roll"])
+    effects = [change_text(change) for change in entry.changes.all() if change.label]
+    raises = result.raises(by.campaign.rules)
+    return render(
+        request, "sessions/sheet/result.html", {"result": result, "effects": effects, "raises": raises, "own": True}
+    )

@@ -125,5 +125,16 @@ const chill = {
   document.addEventListener("chill:live", showTimes);
   document.addEventListener("htmx:afterSwap", showTimes);
 
+  // Only a character's latest roll can still be raised.
+  function showRaises() {
+    const rollers = new Set();
+    for (const line of document.querySelectorAll("[data-roller]")) {
+      line.querySelector(".raises")?.toggleAttribute("hidden", rollers.has(line.dataset.roller));
+      rollers.add(line.dataset.roller);
+    }
+  }
+  showRaises();
+  document.addEventListener("chill:live", showRaises);
+
   document.querySelector("[aria-invalid=true]")?.focus();
 }

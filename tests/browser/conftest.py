@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
+from tests.browser.editions import EDITIONS
 from tests.servers import Server, new_database
 
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
@@ -58,6 +59,11 @@ def site(chromium, cluster, folder):
 @pytest.fixture
 def ruleset():
     return "d20"
+
+
+@pytest.fixture
+def edition(ruleset):
+    return EDITIONS[ruleset]
 
 
 @pytest.fixture

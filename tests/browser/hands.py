@@ -40,7 +40,8 @@ def roll_real(page, die, **more):
     if not dialog.get_by_role("textbox", name="Die", exact=True).is_visible():
         press(dialog, "I rolled real dice")
     for label, value in {"Die": die, **more}.items():
-        dialog.get_by_role("textbox", name=label, exact=True).fill(str(value))
+        if value is not None:
+            dialog.get_by_role("textbox", name=label, exact=True).fill(str(value))
     press(dialog, "Roll")
     return dialog
 

@@ -2,9 +2,11 @@
 
 import io
 
+import pytest
 from playwright.sync_api import expect
 from pypdf import PdfReader
 
+from tests.browser.editions import EDITIONS
 from tests.browser.hands import assert_usable, fill, follow, newest, pool, press, roll_real, tab
 
 
@@ -12,7 +14,8 @@ def printed(page, paper):
     return [" ".join(sheet.extract_text().split()) for sheet in PdfReader(io.BytesIO(page.pdf(format=paper))).pages]
 
 
-def test_from_the_builder_to_paper(demo):
+@pytest.mark.parametrize("ruleset", EDITIONS)
+def test_from_the_builder_to_paper(demo, edition):
     cm, phone = demo("CM"), demo("Ada Marsh")
     tab(phone, "More")
     follow(phone, "My characters")
@@ -24,44 +27,55 @@ def test_from_the_builder_to_paper(demo):
     press(phone, "Next")
     for _ in range(4):
         press(phone, "Raise Willpower")
-    tab(phone, "Skills").get_by_label("Find a skill").fill("occ")
+    tab(phone, "Skills").get_by_label("Find a skill").fill(edition.skill[:3])
     for _ in range(2):
-        press(phone, "Raise Occult")
-    expect(phone.locator(".line.taken:visible .number")).to_have_text("13")
+        press(phone, f"Raise {edition.skill}")
+    expect(phone.locator(".line.taken:visible .number")).to_have_text(edition.skill_number)
     phone.reload()
-    expect(phone.locator("#budget dd")).to_have_text(["16", "68", "0"])
+    expect(phone.locator("#budget dd")).to_have_text(edition.left)
     assert_usable(phone)
-    press(tab(phone, "Finish"), "Send to the Chill Master")
-    expect(phone.get_by_role("alert")).to_contain_text("Every character has a phobia")
+    for name in edition.raise_first:
+        press(tab(phone, "Stats"), f"Raise {name}")
     fill(tab(phone, "Edges"), {"Subject of Phobia": "moths"})
     press(phone, "Add Phobia")
-    expect(tab(phone, "Art")).to_contain_text("closes off magic")
+    for _ in range(2):
+        press(tab(phone, "Art"), "Raise Mental Shield")
+        press(phone, "Raise Restore Stamina")
+    press(tab(phone, "Finish"), "Send to the Chill Master")
+    expect(phone.get_by_role("alert")).to_contain_text("need")
+    for _ in range(2):
+        press(tab(phone, "Art"), "Lower Mental Shield")
+        press(phone, "Lower Restore Stamina")
     press(tab(phone, "Finish"), "Send to the Chill Master")
     assert_usable(phone)
 
     table = cm.url
     cm.get_by_role("link", name="waiting for approval").click()
     press(cm, "Approve")
-    expect(pool(phone, "willpower")).to_have_text("14")
+    expect(pool(phone, "willpower")).to_have_text(str(edition.willpower))
     cm.goto(table)
 
-    press(cm, "Give 1 Insight to Nell Grey")
-    expect(pool(phone, "insight")).to_have_text("1")
-    press(tab(phone, "Improve"), "Buy Occult, level 2, for 1 Insight Point")
-    expect(pool(phone, "insight")).to_have_text("0")
-    press(phone, "Buy Seance, level 0, for 5 PSY")
-    press(cm, "Allow")
+    (level_cost, level), (seance_cost, seance, waits) = edition.next_level, edition.seance
+    for _ in range(level_cost + seance_cost):
+        press(cm, f"Give 1 {edition.insight} to Nell Grey")
+    expect(pool(phone, "insight")).to_have_text(str(level_cost + seance_cost))
+    press(tab(phone, "Improve"), f"Buy {edition.skill}, {level}")
+    expect(pool(phone, "insight")).to_have_text(str(seance_cost))
+    press(phone, f"Buy Seance, {seance}")
+    if waits:
+        press(cm, "Allow")
     expect(newest(cm)).to_contain_text("Nell Grey gains Seance")
     tab(phone, "The Art").get_by_role("button", name="Seance").click()
-    expect(phone.get_by_role("dialog")).to_contain_text("WPR 14 + level 0 − SAN 2")
-    expect(roll_real(phone, 7, **{"Cost (1d2)": 2})).to_contain_text("Willpower 14 → 12")
+    expect(phone.get_by_role("dialog")).to_contain_text(edition.seance_roll[0])
+    paid = f"Willpower {edition.willpower} → {edition.willpower - 2}"
+    expect(roll_real(phone, 7, **{edition.seance_roll[1]: 2})).to_contain_text(paid)
     press(phone, "Back to my sheet")
 
     follow(tab(phone, "More"), "Print")
     expect(phone.get_by_role("button", name="Print")).to_be_visible()
     for paper in ("A4", "Letter"):
         (page,) = printed(phone, paper)
-        assert all(part in page for part in ("Nell Grey", "Occult Novice", "Seance", "Phobia: moths"))
+        assert all(part in page for part in ("Nell Grey", f"{edition.skill} {edition.rank}", "Seance", "Phobia: moths"))
 
 
 def test_a_party_prints_a_page_each_and_40_skills_lose_nothing(demo):

@@ -1,11 +1,14 @@
+import pytest
 from playwright.sync_api import expect
 
+from tests.browser.editions import EDITIONS
 from tests.browser.hands import assert_usable, press, tab
 
 SMALL_TARGETS = """() => [...document.querySelectorAll('button, summary, select, input:not([type=checkbox])')]
     .filter((e) => e.checkVisibility() && Math.min(e.offsetWidth, e.offsetHeight) < 44).map((e) => e.outerHTML)"""
 
 
+@pytest.mark.parametrize("ruleset", EDITIONS)
 def test_the_table_fits_a_laptop_and_every_page_is_usable_at_both_sizes(demo):
     cm = demo("CM")
     for each in cm.get_by_role("tab").all_inner_texts():
@@ -23,6 +26,7 @@ def test_the_table_fits_a_laptop_and_every_page_is_usable_at_both_sizes(demo):
             assert_usable(cm)
 
 
+@pytest.mark.parametrize("ruleset", EDITIONS)
 def test_the_sheet_is_usable_on_a_phone(demo):
     ada = demo("Ada Marsh")
     for each in reversed(ada.get_by_role("tab").all_inner_texts()):

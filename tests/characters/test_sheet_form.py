@@ -84,7 +84,7 @@ def test_an_edit_that_conflicts_is_told_and_changes_nothing(table, editing):
 
 
 def test_current_stamina_cannot_be_set_past_con(table, editing):
-    assert "Stamina cannot pass CON, which is 12" in words(editing({"pool:stamina": 13}))
+    assert "Stamina cannot pass CON (12)" in words(editing({"pool:stamina": 13}))
 
 
 def test_a_character_can_change_party_and_player(table):

@@ -27,7 +27,7 @@ NAMES = {
     "admin": "admin admin/login/ invite-to-site",
     "member": """campaign party character-new character-take journal session between-sessions reference print-blank
         draft-start""",
-    "owner": """sheet sheet-stream roll answer history improve gear spells sheet-notes portrait-change portrait
+    "owner": """sheet sheet-stream roll raise answer history improve gear spells sheet-notes portrait-change portrait
         print-sheet keep-a-copy draft draft-stream draft-change draft-finish""",
     "CM": """campaign-settings campaign-delete party-add party-rename house-rules invite replace-code invite-cm
         answer-knock player-link member-remove character-edit table table-stream session-start session-end note-add

@@ -59,7 +59,7 @@ def hidden_odds(world):
 def anothers_pools_and_targets(world):
     world.award(world.tom, insight=4217, reason="MARK-award")
     world.award(world.ada, world.tom, insight=1)
-    world.edit(world.tom, {"stat:STR": 871, world.key("skill", "Language", "MARK-skill"): 3})
+    world.edit(world.tom, {"stat:STR": 871, world.key("skill", "Language", "MARK-skill"): 1})
     world.answer(world.call(calls.check(world.party, [world.tom], "stat:STR")), world.tom, 7)
     return ["MARK-award", "MARK-skill", "4217", "4218", "871"]
 

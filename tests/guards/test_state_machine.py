@@ -108,11 +108,12 @@ class Night(RuleBasedStateMachine):
     def revise(self, pick):
         if entry := self.one(self.table.campaign.entries.filter(data__has_key="roll").order_by("pk"), pick):
             self.act(revising.overrule, entry=entry, source=Seeded(pick))
+            self.act(revising.raise_grade, entry=entry, points=1 + pick % 2, source=Seeded(pick))
 
     @rule(pick=PICK, value=st.integers(1, 20))
     def edit(self, pick, value):
         character = self.one(self.cast, pick)
-        limits = [f"stat:{pool.limit}" for pool in self.rules.pools.values() if pool.limit]
+        limits = [f"stat:{pool.limit}" for pool in self.rules.pools.values() if pool.full]
         field = self.one([*limits, self.table.key("skill", "Law")], pick // 2)
         seen = TRACKERS["character"].state(now(character))
         self.act(roster.edit, character=character, seen=seen, values=seen | {field: value})
@@ -147,8 +148,8 @@ class Night(RuleBasedStateMachine):
     def the_ledger_and_the_sheets_agree(self):
         assert ledger.disagreements(self.table.campaign.pk) == []
         for character in map(now, self.cast):
-            for key, pool in self.rules.pools.items():
-                assert 0 <= character.pools[key] <= character.stats.get(pool.limit, pools.MOST)
+            for key in self.rules.pools:
+                assert 0 <= character.pools[key] <= (self.rules.maximum(key, character.stats) or pools.MOST)
             assert character.lost or not self.rules.is_lost(Sheet(character.stats, character.pools))
 
 

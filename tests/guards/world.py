@@ -9,7 +9,7 @@ from campaigns.models import Link
 from catalog.models import Skill
 from characters import drafts, papers
 from characters.models import Wish
-from sessions import nights, notes
+from sessions import nights, notes, rolling
 from sessions.models import Session
 from tests.table import Table
 
@@ -37,6 +37,7 @@ class World(Table):
         own = Skill.objects.create(campaign=self.campaign, ruleset=ruleset, name="Dowsing", stats=[stat])
         self.ids = {
             "draft_id": [drafts.start(by=self.priya, party=self.party).pk],
+            "roll_id": [rolling.roll(by=self.priya, character=self.ada, what="stat:STR").uid],
             "wish_id": [wish.pk],
             "portrait_id": [papers.portrait_id(self.ada)],
             "kind": ["skill"],

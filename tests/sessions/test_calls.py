@@ -39,7 +39,7 @@ def test_each_uses_their_own_current_willpower_and_phobia(table):
 
 def test_at_level_0_only_the_phobic_are_asked(table):
     assert [seat.name for seat in table.fear(0, phobia="the dead").seats.all()] == ["Tom Brandt"]
-    with pytest.raises(Refused, match="Raise the level"):
+    with pytest.raises(Refused, match="Make it more frightening"):
         table.fear(0, who=[table.ada], phobia="the dead")
 
 

@@ -1,0 +1,100 @@
+"""The second edition figures that a CM may change."""
+
+from collections.abc import Iterator
+
+from rules.creation import DRAWBACK_CAP
+from rules.fear import REACTIONS
+from rules.house import APPROVAL, HouseRule, Standing, figures, untrained
+from rules.percentile.fear import PER_PHOBIA_LEVEL, PER_STEP
+
+FEAR_TABLE = {
+    "failure": ("2d10", "flees"),
+    "low": ("1d10", "shaken"),
+    "medium": ("1d5", "holds"),
+    "high": ("1", "holds"),
+    "colossal": ("0", "holds"),
+}
+
+
+def _fear_table() -> Iterator[HouseRule]:
+    for grade, (willpower, reaction) in FEAR_TABLE.items():
+        for row, label, default, choices in (
+            ("willpower", "Willpower lost", willpower, ()),
+            ("reaction", "Reaction", reaction, tuple((word, word) for word in REACTIONS)),
+        ):
+            key, heading = f"fear_{grade}_{row}", grade.title()
+            yield HouseRule(
+                key,
+                "The fear table",
+                f"{heading}: {label}",
+                default,
+                Standing.HOUSE,
+                choices=choices,
+                cell=(label, heading),
+            )
+
+
+HOUSE_RULES = (
+    *_fear_table(),
+    HouseRule(
+        "bands",
+        "Checks",
+        "Grades follow",
+        "chart",
+        Standing.RULING,
+        "The text gives three readings, which differ by a point or so at the edges.",
+        choices=(("chart", "the chart"), ("book", "the book’s table"), ("ten", "the prose: Low is within 10")),
+    ),
+    HouseRule(
+        "raising",
+        "Checks",
+        "CIPs spent on a roll are",
+        "allowed",
+        Standing.HOUSE,
+        "The text leaves it to the CM.",
+        choices=(("allowed", "allowed"), ("cm", "up to the CM each time")),
+    ),
+    HouseRule(
+        "outnumbering",
+        "Checks",
+        "Fear penalty for each step of outnumbering",
+        PER_STEP,
+        Standing.PUBLISHED,
+        span=(0, 100),
+    ),
+    HouseRule(
+        "phobia_level",
+        "Checks",
+        "Fear penalty for each level of a phobia",
+        PER_PHOBIA_LEVEL,
+        Standing.RULING,
+        "The d20 level, at five points to one.",
+        span=(0, 100),
+    ),
+    untrained(Standing.RULING),
+    *figures(
+        "Recovery",
+        (0, 99),
+        ("sleep_willpower", "Willpower for an hour of sleep", 10),
+        ("round_stamina", "Stamina for a round of rest", 1),
+        ("daily_wounds", "Wounds healed in a day", 1),
+        ("night_hours", "Hours of sleep in each day that passes", 8),
+        ("critical_boxes", "Wound boxes left at which a character is critical", 5),
+    ),
+    *figures(
+        "Creation",
+        (1, 999),
+        ("starting_cips", "CIPs for a new character", 100),
+        ("points_a_cip", "Ability points for a CIP", 5),
+    ),
+    DRAWBACK_CAP,
+    APPROVAL,
+    *figures(
+        "Improvement",
+        (1, 99),
+        ("cost_student", "CIPs in all for Student", 1),
+        ("cost_teacher", "For Teacher", 3),
+        ("cost_master", "For Master", 7),
+        ("price_ability", "CIPs for an ability point, after creation", 1),
+    ),
+)
