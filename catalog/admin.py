@@ -9,7 +9,7 @@ from django.template.response import TemplateResponse
 
 from catalog import editing, effects
 from catalog.forms import FIELDS, RowForm
-from catalog.models import Discipline, Edge, Profession, Row, Skill, Weapon
+from catalog.models import Creature, Discipline, Edge, EvilWay, Profession, Row, Skill, Weapon
 
 
 class RowAdmin(admin.ModelAdmin[Any]):
@@ -109,3 +109,15 @@ class ProfessionAdmin(RowAdmin):
     list_display = ("name", "stats", "ruleset", "campaign", "offered", "source")
     list_filter = ("ruleset", "retired", "campaign")
     filter_horizontal = ("skills",)
+
+
+@admin.register(EvilWay)
+class EvilWayAdmin(RowAdmin):
+    list_display = ("name", "school", "least", "ruleset", "campaign", "offered", "source")
+    list_filter = ("ruleset", "school", "retired", "campaign")
+
+
+@admin.register(Creature)
+class CreatureAdmin(RowAdmin):
+    list_display = ("name", "description", "ruleset", "campaign", "offered", "source")
+    list_filter = ("ruleset", "retired", "campaign")

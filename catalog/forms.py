@@ -8,16 +8,18 @@ from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 
 from campaigns.models import Campaign
-from catalog import editing
-from catalog.models import Row, Skill
+from catalog import editing, figures
+from catalog.models import Discipline, Row
 from catalog.tables import rows_for
-from rules import editions
+from rules import creatures, editions
 
 FIELDS = {
     "skill": ("stats", "category", "untrained", "takes_subject", "subjects", "free", "cost_factor", "needs"),
     "edge": ("drawback", "points", "levels", "takes_subject", "subjects", "fear_modifier", "phobia"),
     "discipline": ("school", "cost"),
-    "weapon": ("strike_rank", "skill"),
+    "weapon": ("strike_rank", "skill", "unarmed"),
+    "evil_way": ("school", "least"),
+    "creature": ("appears_as", "forms", "at_student", "at_teacher", "at_master", "notes"),
     "profession": ("stats", "skills"),
 }
 
@@ -57,17 +59,25 @@ class RowForm(forms.ModelForm):  # type: ignore[type-arg]
             if (
                 isinstance(field, forms.ModelChoiceField)
                 and field.queryset is not None
-                and field.queryset.model is Skill
+                and issubclass(field.queryset.model, Row)
             ):
                 if campaign:
-                    field.queryset = rows_for(campaign, Skill)
+                    field.queryset = rows_for(campaign, field.queryset.model)
                 else:
                     field.label_from_instance = lambda obj: f"{obj} ({obj.ruleset})"  # type: ignore[method-assign]
         self.existing = not self.instance._state.adding
         self.initial["version"] = self.instance.updated_at.isoformat() if self.existing else ""
         if "stats" in self.fields:
             self.fields["stats"] = StatsField(label="Statistics", help_text="By their three letters: DEX PER.")
-        if "school" in self.fields:
+        if "forms" in self.fields:
+            # The admin may not have chosen the rule set yet, and is then shown every one's figures.
+            keys = [self.instance.ruleset] if campaign or self.existing else list(dict(editions.choices()))
+            rows = {key: label for each in keys for key, label in figures.labels(editions.ruleset(each)).items()}
+            help_text = f"One column for each form. Leave out what it lacks. {creatures.EXAMPLE}"
+            self.fields["forms"] = forms.Field(
+                label="Figures", widget=figures.FormsGrid(rows), help_text=help_text, required=False
+            )
+        if isinstance(self.instance, Discipline):
             schools = dict.fromkeys(s for key, _ in editions.choices() for s in editions.ruleset(key).schools)
             self.fields["school"] = forms.ChoiceField(choices=[(school, school) for school in schools])
 
@@ -86,7 +96,7 @@ class RowForm(forms.ModelForm):  # type: ignore[type-arg]
         for name in {"ruleset", "campaign"} & set(self.changed_data):
             if self.existing and editing.must_stay(self.instance):
                 self.add_error(name, "This row is in use or a starter row, so it cannot move. Add a new one instead.")
-        self._check_skills()
+        self._check_links()
         if self.campaign and (name := self.cleaned_data.get("name", "")):
             twins = rows_for(self.campaign, type(self.instance)).filter(
                 name__iexact=" ".join(name.split()), campaign=self.campaign
@@ -95,12 +105,10 @@ class RowForm(forms.ModelForm):  # type: ignore[type-arg]
                 self.add_error("name", f"This campaign has {name} already, perhaps retired. Edit that one.")
         return super().clean()
 
-    def _check_skills(self) -> None:
+    def _check_links(self) -> None:
         ruleset = self.cleaned_data.get("ruleset", self.instance.ruleset)
         campaign = self.campaign or self.cleaned_data.get("campaign")
         for name, value in list(self.cleaned_data.items()):
-            skills = value if isinstance(value, QuerySet) else [value] if isinstance(value, Skill) else []
-            if wrong := [
-                skill for skill in skills if skill.ruleset != ruleset or skill.campaign not in (None, campaign)
-            ]:
+            rows = value if isinstance(value, QuerySet) else [value] if isinstance(value, Row) else []
+            if wrong := [row for row in rows if row.ruleset != ruleset or row.campaign not in (None, campaign)]:
                 self.add_error(name, f"{wrong[0]} belongs to another rule set or campaign. Choose another.")

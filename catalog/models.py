@@ -7,7 +7,9 @@ from django.db import models
 from django.db.models.functions import Lower
 
 from campaigns.models import Campaign, Identified
+from catalog import figures
 from rules import editions
+from rules.combat import SCHOOLS
 from rules.dice import Expression
 from rules.ruleset import Ruleset
 
@@ -160,6 +162,7 @@ class Weapon(Row):
 
     strike_rank = models.SmallIntegerField("Strike Rank", validators=between(1, 99))
     skill = models.ForeignKey(Skill, models.RESTRICT, related_name="weapons")
+    unarmed = models.BooleanField(default=False, help_text="Everyone has it, and it can be pulled.")
 
 
 class Profession(Row):
@@ -174,7 +177,60 @@ class Profession(Row):
         return _stat_problems(self.stats, rules)
 
 
+class EvilWay(Row):
+    kind = "evil_way"
+
+    school = models.CharField(
+        max_length=40,
+        blank=True,
+        choices={school: school for school in SCHOOLS},
+        help_text="With none, its score is EWS.",
+    )
+    least = models.SmallIntegerField(
+        "needs",
+        default=2,
+        choices=enumerate(
+            ["To beat Current Willpower", "Any success", "The second grade", "The third grade", "The top grade"]
+        ),
+    )
+
+    class Meta(Row.Meta):
+        verbose_name = "Evil Way discipline"
+
+
+def _evil_way(level: str) -> Any:
+    return models.ManyToManyField(
+        EvilWay, blank=True, related_name=f"{level.lower()}_creatures", verbose_name=f"Evil Way at {level}"
+    )
+
+
+class Creature(Row):
+    kind = "creature"
+
+    appears_as = models.CharField(max_length=60, blank=True, help_text="The name that is offered when it is revealed.")
+    forms = models.JSONField(default=list, help_text="As in rules.creatures.")
+    notes = models.TextField(blank=True, max_length=4000)
+    at_student = _evil_way("Student")
+    at_teacher = _evil_way("Teacher")
+    at_master = _evil_way("Master")
+
+    def problems(self, rules: Ruleset) -> dict[str, str]:
+        try:
+            self.forms = figures.cleaned(self.forms, rules)
+        except ValueError as error:
+            return {"forms": str(error)}
+        return {}
+
+    def powers(self) -> list[tuple[EvilWay, int]]:
+        """Each at its highest level, from 0 for Student."""
+        levels = enumerate((self.at_student, self.at_teacher, self.at_master))
+        return list({power: level for level, powers in levels for power in powers.all()}.items())
+
+
 Learnable = Skill | Edge | Discipline
 LEARNABLE: dict[str, type[Learnable]] = {"skill": Skill, "edge": Edge, "discipline": Discipline}
 HOLDABLE = (*LEARNABLE, "weapon")
-TABLES: dict[str, type[Row]] = {model.kind: model for model in (Skill, Edge, Discipline, Weapon, Profession)}
+TABLES: dict[str, type[Row]] = {
+    model.kind: model for model in (Skill, Edge, Discipline, Weapon, Profession, EvilWay, Creature)
+}
+FOR_THE_CM = (EvilWay.kind, Creature.kind)

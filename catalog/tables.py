@@ -7,7 +7,7 @@ from typing import TypeVar
 from django.db.models import Q, QuerySet
 
 from campaigns.models import Campaign
-from catalog.models import LEARNABLE, Discipline, Edge, Learnable, Profession, Row, Skill, Weapon
+from catalog.models import LEARNABLE, Creature, Discipline, Edge, Learnable, Profession, Row, Skill, Weapon
 from rules.creation import Option
 
 R = TypeVar("R", bound=Row)
@@ -47,6 +47,10 @@ class Catalog:
     @cached_property
     def professions(self) -> dict[str, Profession]:
         return self._read(Profession)
+
+    @cached_property
+    def creatures(self) -> dict[str, Creature]:
+        return self._read(Creature)
 
     @cached_property
     def options(self) -> dict[str, Option]:

@@ -3,17 +3,19 @@
 from uuid import UUID
 
 from django.contrib import messages
-from django.forms import modelform_factory
+from django.forms import model_to_dict, modelform_factory
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from campaigns.forms import HouseRulesForm
 from campaigns.models import Member
 from campaigns.taps import cm_view, member_view
-from catalog import editing
+from catalog import editing, figures
 from catalog.forms import FIELDS, RowForm
-from catalog.models import TABLES
-from catalog.tables import Catalog
+from catalog.models import FOR_THE_CM, TABLES, Creature, EvilWay
+from catalog.tables import Catalog, rows_for
+from rules import creatures
+from rules.ruleset import Ruleset
 
 
 @member_view
@@ -22,6 +24,7 @@ def reference(request: HttpRequest, by: Member) -> HttpResponse:
     tables = [
         (model._meta.verbose_name_plural, [row for row in catalog.table(kind).values() if not row.retired])
         for kind, model in TABLES.items()
+        if kind not in FOR_THE_CM
     ]
     grids = [group for group in HouseRulesForm(None, by.campaign).groups() if group["rows"]]
     return render(
@@ -32,9 +35,35 @@ def reference(request: HttpRequest, by: Member) -> HttpResponse:
 
 
 @cm_view
+def bestiary(request: HttpRequest, by: Member) -> HttpResponse:
+    rules = by.campaign.rules
+    rows = (
+        rows_for(by.campaign, Creature).filter(retired=False).prefetch_related("at_student", "at_teacher", "at_master")
+    )
+    return render(
+        request,
+        "catalog/bestiary.html",
+        {"creatures": [(row, [_shape(row, form, rules) for form in row.forms]) for row in rows]},
+    )
+
+
+def _shape(
+    creature: Creature, form: dict[str, str], rules: Ruleset
+) -> tuple[list[tuple[str, str]], list[tuple[EvilWay, int]]]:
+    stats = creatures.individual(form, rules.combat.creature_stats, None)["stats"]
+    powers = [(power, rules.combat.evil_way(stats, power.school, level)) for power, level in creature.powers()]
+    return [(label, form[key]) for key, label in figures.labels(rules).items() if key in form], powers
+
+
+@cm_view
 def own_rows(request: HttpRequest, by: Member) -> HttpResponse:
     tables = [
-        (kind, model._meta.verbose_name_plural, model._default_manager.filter(campaign=by.campaign))
+        (
+            kind,
+            model._meta.verbose_name_plural,
+            model._meta.verbose_name,
+            model._default_manager.filter(campaign=by.campaign),
+        )
         for kind, model in TABLES.items()
     ]
     return render(request, "catalog/own.html", {"tables": tables})
@@ -51,10 +80,12 @@ def own_row(request: HttpRequest, by: Member, kind: str, row_id: UUID | None = N
         messages.success(request, f"{row} is {'deleted' if editing.remove(row) else 'in use, so it is retired'}.")
         return redirect("own-rows", by.campaign_id)
     form_class = modelform_factory(model, RowForm, fields=["name", "description", *FIELDS[kind], "retired"])
-    form = form_class(request.POST or None, instance=row, campaign=by.campaign)  # type: ignore[call-arg]
+    like = Catalog(by.campaign).creatures.get(request.GET.get("like", "")) if model is Creature else None
+    initial = model_to_dict(like, fields=["description", *FIELDS[kind]]) if like else None
+    form = form_class(request.POST or None, initial=initial, instance=row, campaign=by.campaign)  # type: ignore[call-arg]
     if form.is_valid():
         editing.save(form.save())
         messages.success(request, f"{row} is saved.")
-        return redirect("own-rows", by.campaign_id)
+        return redirect("bestiary" if model is Creature else "own-rows", by.campaign_id)
     context = {"form": form, "what": model._meta.verbose_name, "existing": bool(row_id)}
     return render(request, "catalog/own_form.html", context, status=422 if form.errors else 200)

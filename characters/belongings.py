@@ -34,7 +34,7 @@ def carry(*, by: Member, character: Character, key: str, amount: int) -> Entry:
         elif (weapon := recording.once(Catalog).weapons.get(row)) and not (weapon.retired and amount > 0):
             key, name = holding_key("weapon", weapon.pk), weapon.name
         else:
-            raise Refused("Weapon: choose one from the list.", field="key")
+            raise Refused("Weapon: choose one from the list.", field="weapon")
         recording.set(
             character, key, max(0, min((CharacterTracker().read(character, key) or 0) + amount, MOST)) or None
         )

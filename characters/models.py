@@ -54,7 +54,7 @@ class Character(Identified):
 
     @property
     def at_table(self) -> bool:
-        return not self.fate and (self.here or not self.hidden)
+        return self.fate != self.Fate.RETIRED and (self.here or not (self.hidden or self.fate))
 
     @cached_property
     def held(self) -> dict[str, "Holding"]:

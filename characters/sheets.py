@@ -98,6 +98,17 @@ class CharacterSheet:
         return [(row, count, self.rollable(holding_key("skill", row.skill_id))) for row, count in rows]
 
     @property
+    def arms(self) -> list[tuple[Weapon, int, Rollable | None]]:
+        """What they can attack with: their weapons, and then fists and feet."""
+        carried = self.weapons
+        bare = (row for row in self.catalog.weapons.values() if row.unarmed and not row.retired)
+        return carried + [
+            (row, 0, self.rollable(holding_key("skill", row.skill_id)))
+            for row in bare
+            if all(row != held for held, _, _ in carried)
+        ]
+
+    @property
     def gear(self) -> list[tuple[str, int]]:
         return sorted(self.character.gear.items(), key=lambda item: item[0].casefold())
 
@@ -135,7 +146,8 @@ class CharacterSheet:
 
     @property
     def conditions(self) -> tuple[str, ...]:
-        return (*self.rules.conditions(self._numbers), *self.character.conditions)
+        words = (*self.rules.conditions(self._numbers), *self.character.conditions)
+        return tuple(word for word in words if word != self.character.fate)
 
     @cached_property
     def pools(self) -> list[PoolValue]:

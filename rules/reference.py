@@ -24,3 +24,20 @@ def chapter(house: House, title: str, *rules: tuple[Standing, str]) -> Chapter:
             for standing, text in rules
         ),
     )
+
+
+def fights(house: House, scale: int) -> Chapter:
+    # A rule set at another scale has no combat chapter of its own, so for it none of this is published.
+    borrowed = PUBLISHED if scale == 1 else HOUSE
+    table = ", ".join(f"{key.removeprefix('rank_')}: {{{key}}}" for key in house.rules if key.startswith("rank_"))
+    then = "Wounds use the dice of three ranks lower." if scale == 1 else f"That is divided by {scale}, rounding up."
+    return chapter(
+        house,
+        "Fights",
+        (borrowed, f"Initiative is AGL / {10 // scale} + 1d10, highest first. Anyone may postpone within the round."),
+        (RULING, "It is rolled {initiative}, and a tie goes to the higher AGL."),
+        (borrowed, "The least success does the weapon’s Strike Rank, and the better ones 1, 2 and 4 ranks more."),
+        (borrowed, "A called shot halves the target, and a punch may be pulled."),
+        (RULING, "A defender who dodges opposes the attack."),
+        (HOUSE, f"Stamina lost by Strike Rank is {table}. {then}"),
+    )

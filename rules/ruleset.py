@@ -5,6 +5,7 @@ from fractions import Fraction
 from typing import Protocol
 
 from rules.checks import Check, Grade, Roll, Target
+from rules.combat import Combat
 from rules.creation import Build, Option, Price, Review
 from rules.dice import Expression
 from rules.fear import Fear, FearScale, Fright
@@ -17,6 +18,7 @@ class Ruleset(Protocol):
     key: str
     name: str
     house: House
+    combat: Combat
     die: int
     zeros: str  # how real dice show the highest face, where that is not its number
     stats: tuple[Stat, ...]

@@ -11,11 +11,10 @@ from characters.sheets import sheet_of
 from rules.dice import FAIR, Dice
 from rules.fear import HOLDS
 from sessions import attempts, calls, rolling
+from sessions.fighting import attacks, blows
 from sessions.models import Call, Seat
-from sessions.results import Result
+from sessions.results import EFFECTS, Result
 from sessions.rolling import APP_DICE, Throw
-
-EFFECTS = "effects"
 
 
 def answer(*, by: Member, seat: Seat, throw: Throw = APP_DICE) -> Entry:
@@ -43,6 +42,9 @@ def answer(*, by: Member, seat: Seat, throw: Throw = APP_DICE) -> Entry:
             result.name, result.what = seat.name, call.title
         elif character and character.hidden:
             recording.entry.audience = Audience.CM
+        if call.terms.get("poison") and character:
+            attacks.aim(recording, result, character, rank=None, against=Result(**call.terms["against"]))
+        blows.offer(recording, result, throw.source)
         conclude(recording, seat, result)
     return recording.entry
 
@@ -54,6 +56,9 @@ def conclude(recording: ledger.Recording, seat: Seat, result: Result) -> None:
         rolling.apply(recording, recording.fresh(seat.character), result)
     if seat.call.kind == Call.Kind.CONTEST:
         _decide(recording, seat, result)
+    elif seat.call.kind == Call.Kind.RESIST:
+        left = recording.rules.opposed(Result(**seat.call.terms["against"]).roll, result.roll)
+        result.verdict = f"{seat} succumbs: {left.label}" if left else f"{seat} resists"
     recording.set(seat, "state", Seat.State.HELD if held else Seat.State.DONE)
     recording.set(seat, "result", result.stored())
     rolling.file(recording, result)

@@ -9,9 +9,15 @@ class SessionsConfig(AppConfig):
         from campaigns import ledger
         from campaigns.live import painting
         from sessions import live, nights
-        from sessions.models import Seat
+        from sessions.fighting.foes import FoeTracker
+        from sessions.models import Blow, Fight, Seat
 
         ledger.register(nights.SessionTracker())
         ledger.register(ledger.AttributeTracker("seat", Seat, dict.fromkeys(("state", "result"), "{}’s answer")))
+        ledger.register(FoeTracker())
+        ledger.register(
+            ledger.AttributeTracker("fight", Fight, dict.fromkeys(("round", "order", "turn", "shown"), "the turn"))
+        )
+        ledger.register(ledger.AttributeTracker("blow", Blow, dict.fromkeys(("amounts", "waiting"), "{}")))
         painting.register(live.TABLE, live.paint_table)
         painting.register(live.SHEET, live.paint_sheet)

@@ -76,6 +76,10 @@ def of_seat(rules: Ruleset, seat: Seat, sheet: CharacterSheet | None) -> Attempt
     if not sheet:
         check = Check(Target.of(seat.number or 0).modified(seat.modifier))
         return None if seat.character_id else Attempt(rules, None, seat.name, "Contest", check)
+    if seat.call.kind == Call.Kind.RESIST:
+        willpower = Target.of(sheet.character.pools[WILLPOWER], "Willpower")
+        against = rules.combat.against_poison(sheet.values) if seat.call.terms["poison"] else willpower
+        return Attempt(rules, sheet.character, sheet.character.name, seat.call.title, Check(against))
     if seat.call.kind != Call.Kind.FEAR:
         return of_sheet(sheet, seat.what, seat.modifier, **seat.call.terms)
     fear = Fear(**seat.call.terms)

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from typing import Any
+from uuid import UUID
 
 from campaigns import ledger
 from campaigns.access import require_cm
@@ -16,6 +17,7 @@ from rules.fear import Fear
 from rules.ruleset import Ruleset
 from sessions import attempts
 from sessions.models import Call, Seat
+from sessions.results import Result
 
 KIND = "call"
 OPPONENT = "The opponent"
@@ -88,12 +90,19 @@ def contest(party: Party, first: Side, second: Side, **fields: Any) -> Plan:
     return _plan(party, Call.Kind.CONTEST, [first, second], **fields)
 
 
-def make(*, by: Member, plan: Plan) -> Call:
+def resist(party: Party, who: Sequence[Character], against: Result, *, poison: bool, **fields: Any) -> Plan:
+    terms = {"against": against.stored(), "poison": poison}
+    return _plan(party, Call.Kind.RESIST, [Side(character) for character in who], terms=terms, **fields)
+
+
+def make(*, by: Member, plan: Plan, cause: UUID | None = None) -> Call:
     """Those who cannot or need not roll are left out."""
     require_cm(by)
     call = plan.call
     call.secret |= all(not seat.character or seat.character.hidden for seat in plan.seats)
-    with ledger.record(by, KIND, party=call.party_id, audience=audience(call), reason=call.story) as recording:
+    with ledger.record(
+        by, KIND, party=call.party_id, audience=audience(call), reason=call.story, cause=cause
+    ) as recording:
         recording.fresh(call.party)
         characters = recording.fresh_all(seat.character for seat in plan.seats if seat.character)
         sheets = {sheet.character.pk: sheet for sheet in sheets_of(characters, recording.once(Catalog))}
@@ -101,7 +110,9 @@ def make(*, by: Member, plan: Plan) -> Call:
         able = {seat: attempt for seat, attempt in tries.items() if attempt}
         _require_rolls(call, plan.seats, list(able))
         what = next(iter(able.values())).what
-        call.title = f"{what.partition(':')[0]} check" if call.kind == Call.Kind.CHECK else call.get_kind_display()
+        call.title = call.title or (
+            f"{what.partition(':')[0]} check" if call.kind == Call.Kind.CHECK else call.get_kind_display()
+        )
         call.pk = recording.entry.uid
         call.save(force_insert=True)
         for seat in able:

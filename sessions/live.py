@@ -1,6 +1,6 @@
 """The live parts of the table and the sheet. A page's first load and its stream draw the same ones."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Any
 from uuid import UUID
 
@@ -43,6 +43,20 @@ def _fields(entries: Iterable[Entry]) -> set[str]:
     return {change.field for entry in entries for change in entry.changes.all()}
 
 
+def _fighting(job: Job) -> bool:
+    changes = [change for entry in _news(job) for change in entry.changes.all()]
+    return any(
+        change.kind in ("foe", "fight", "blow") or change.field in (*MOVES, "here", "name") for change in changes
+    )
+
+
+def _turns(job: Job, party_id: UUID, mine: Collection[UUID]) -> str:
+    board = scene_of(job).board(party_id)
+    order = board.public_order() if board.fight else []
+    current = any(turn.current and UUID(turn.id) in mine for turn in order)
+    return _draw(job, "sessions/sheet/turns", order=order, round=board.fight and board.fight.round, mine=current)
+
+
 def _log(job: Job, viewer: Viewer, party_id: UUID, *, whole: bool) -> list[str]:
     rules = scene_of(job).rules
     if whole:
@@ -67,6 +81,9 @@ def table(job: Job, party_id: UUID, *, new: bool) -> Picture:
     }
     if whole or "session" in _fields(_news(job)):
         parts["status"] = _draw(job, "sessions/table/status", party=party, session=scene.session(party_id))
+    if whole or _fighting(job):
+        for part in ("foes", "turns"):
+            parts[part] = _draw(job, f"sessions/table/{part}", party=party, board=scene.board(party_id))
     if whole:
         parts["door"] = _draw(job, "campaigns/door", knocks=joining.waiting(job.campaign))
     if whole or job.news.subjects or not _fields(_news(job)).isdisjoint(("waiting", "active")):
@@ -97,10 +114,12 @@ def sheet(job: Job, character_id: UUID, *, new: bool) -> Picture:
     moves = [entry for entry in _news(job) if entry.audience != Audience.CM and _fields([entry]).intersection(MOVES)]
     moved = any(not viewer.characters.isdisjoint(entry.subjects) for entry in moves)
     whole = new or job.news.everything or bool(moves) or character_id in job.news.subjects
+    # Turns are the CM's entries, so this is drawn for any of them. The stream drops it if it has not changed.
+    parts = {"turns": _turns(job, character.party_id, {each.pk for each in mine})} if whole or _fighting(job) else {}
     if not (whole or news):
-        return Picture()
+        return Picture(parts)
     context = {"sheet": found, "character": character}
-    parts = {
+    parts |= {
         "vitals": _draw(job, "characters/sheet/vitals", **context),
         "art": _draw(job, "characters/sheet/art", **context),
         "prompts": _draw(job, "sessions/sheet/prompts", places=scene.prompts(mine), several=len(mine) > 1),

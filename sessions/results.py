@@ -7,6 +7,7 @@ from rules.checks import Check, Grade, Roll, Target, Term
 from rules.ruleset import Ruleset
 
 MOST_RAISED = 2
+EFFECTS = "effects"  # the kind of entry that applies what a roll left waiting
 
 
 @dataclass
@@ -20,6 +21,7 @@ class Result:
     veiled: bool = False
     seat: str | None = None
     fear: dict[str, Any] | None = None
+    harm: dict[str, Any] | None = None  # whom it may hurt, and how: see fighting.attacks.aim
     # From the Roll:
     terms: list[dict[str, Any]] = field(default_factory=list)
     options: dict[str, Any] = field(default_factory=dict)

@@ -14,9 +14,10 @@ from characters import pools
 from characters.access import require_control
 from characters.models import Character
 from rules.dice import FAIR, Dice
-from sessions import answers, rolling
+from sessions import answers, calls, rolling
+from sessions.fighting import blows
 from sessions.models import Seat
-from sessions.results import MOST_RAISED, Result
+from sessions.results import EFFECTS, MOST_RAISED, Result
 
 KIND = "revision"
 
@@ -65,7 +66,7 @@ def raise_grade(*, by: Member, entry: Entry, points: int, source: Dice = FAIR) -
 def _revision(by: Member, entry: Entry, source: Dice) -> Iterator[tuple[ledger.Recording, Result]]:
     """One entry, undone in one step, that replaces the roll's consequences with those of its new grade."""
     with ledger.record(by, KIND, party=entry.party, audience=entry.audience, cause=entry.uid) as recording:
-        later = Entry.objects.filter(cause=entry.uid, kind__in=[KIND, answers.EFFECTS])
+        later = Entry.objects.filter(cause=entry.uid, kind__in=[KIND, EFFECTS, calls.KIND])
         if "roll" not in entry.data or ledger.is_undone(entry):
             raise Refused("That is not a roll that stands, so it cannot change.")
         if built := next((each for each in later if not ledger.is_undone(each)), None):
@@ -80,6 +81,7 @@ def _revision(by: Member, entry: Entry, source: Dice) -> Iterator[tuple[ledger.R
             _take_back(recording, result)
         if result.grade != before:
             rolling.work_out(recording, result, rolling.Throw(source=source))
+            blows.offer(recording, result, source)
         if result.seat:
             answers.conclude(recording, recording.load(Seat.objects.all(), [UUID(result.seat)])[0], result)
         else:

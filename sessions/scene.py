@@ -14,6 +14,7 @@ from characters.models import Character
 from characters.sheets import CharacterSheet, sheets_of
 from sessions import attempts
 from sessions.attempts import Attempt
+from sessions.fighting.board import Board
 from sessions.log.lines import moved_text
 from sessions.models import Call, Seat, Session
 from sessions.results import Result
@@ -55,6 +56,7 @@ class Scene:
     def __init__(self, campaign: Campaign) -> None:
         self.campaign, self.rules = campaign, campaign.rules
         self.catalog = Catalog(campaign)
+        self._boards: dict[UUID, Board] = {}
 
     @cached_property
     def parties(self) -> dict[UUID, Party]:
@@ -69,6 +71,11 @@ class Scene:
         """Those with a card on the table, hidden NPCs last."""
         sheets = (s for s in self.sheets.values() if s.character.party_id == party_id and s.character.at_table)
         return sorted(sheets, key=lambda sheet: sheet.character.hidden)
+
+    def board(self, party_id: UUID) -> Board:
+        if party_id not in self._boards:
+            self._boards[party_id] = Board(self.rules, party_id, [s.character for s in self.party_sheets(party_id)])
+        return self._boards[party_id]
 
     def played_with(self, character: Character) -> list[Character]:
         """The character, and the others that its player has."""

@@ -16,6 +16,7 @@ from characters.tracking import CharacterTracker
 from rules.dice import Fixed
 from rules.fear import Fear
 from sessions import answers, calls
+from sessions.fighting import foes
 from sessions.results import Result
 from sessions.rolling import Throw
 
@@ -79,6 +80,12 @@ class Table:
     def answer(self, call, character, *dice, by=None, luck=False, loss=None, rolled=()):
         throw = Throw(dice, luck, loss, Fixed(rolled))
         return answers.answer(by=by or self.cm, seat=call.seats.get(character=character), throw=throw)
+
+    def place(self, name, count=1):
+        """The first of them."""
+        return foes.place(by=self.cm, party=self.party, creature=self.row("creature", name), count=count, rolled=False)[
+            0
+        ]
 
     def entry_of(self, call):
         return self.campaign.entries.get(uid=call.pk)

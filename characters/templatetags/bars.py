@@ -25,7 +25,7 @@ _CHANCE = (
 @lru_cache(maxsize=1024)
 def gauge(value: int, maximum: int) -> SafeString:
     if maximum > MOST_SEGMENTS:
-        rects = [("off", "0", "100"), ("on", "0", f"{100 * value / maximum:.1f}")]
+        rects = [("off", "0", "100"), ("on", "0", f"{100 * min(value, maximum) / maximum:.1f}")]
     else:
         step = 100 / maximum
         rects = [("on" if n < value else "off", f"{n * step:.1f}", f"{step - 1.2:.1f}") for n in range(maximum)]

@@ -77,7 +77,7 @@ def decide(request: HttpRequest, by: Member, wish_id: UUID) -> HttpResponse:
 @character_view
 @require_POST
 def gear(request: HttpRequest, by: Member, character: Character) -> HttpResponse:
-    weapon = request.POST.get("key")
+    weapon = request.POST.get("weapon")
     values = valid(GearForm({**request.POST.dict(), **({} if weapon is None else {"name": "-"})})).cleaned_data
     key = f"gear:{values['name']}" if weapon is None else f"weapon:{weapon}"
     belongings.carry(by=by, character=character, key=key, amount=values["amount"])

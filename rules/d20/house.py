@@ -13,6 +13,7 @@ FEAR_TABLE = {
     "failure": ("Failure", "1", 1, "shaken"),
     "success": ("Any success", "0", 0, "holds"),
 }
+LEAST_HARM = (("limited", 2), ("moderate", 3), ("high", 4), ("complete", 6))
 
 
 def _fear_table() -> Iterator[HouseRule]:
@@ -115,5 +116,13 @@ HOUSE_RULES = (
         "WPR",
         Standing.HOUSE,
         choices=tuple((key, key) for key in ("WPR", "INT", "PER", "CHA")),
+    ),
+    *figures(
+        "Fights",
+        (0, 99),
+        *(
+            (f"least_{grade}", f"Least Stamina lost to a {grade} hit of SR 2 or more", least)
+            for grade, least in LEAST_HARM
+        ),
     ),
 )

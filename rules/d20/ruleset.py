@@ -3,15 +3,17 @@
 from collections.abc import Iterable, Mapping, Sequence
 from fractions import Fraction
 
+from rules import combat
 from rules.checks import FAIL, PASS, Check, Grade, Roll, Target, Term
 from rules.creation import Build, Option, Price, Review
 from rules.d20 import art, checks, creation, reference, skills
 from rules.d20 import fear as d20_fear
+from rules.d20.combat import D20Combat
 from rules.d20.house import HOUSE_RULES
 from rules.dice import Expression, checked_face
 from rules.fear import Fear, FearScale, Fright, must_roll
 from rules.house import House
-from rules.reference import Chapter
+from rules.reference import Chapter, fights
 from rules.sheet import Pool, Power, Rating, Sheet, Stat, untrained_rating
 
 STATS = (
@@ -69,7 +71,8 @@ class D20:
     art_advice = art.CLOSES_OFF_MAGIC
 
     def __init__(self, house_rules: Mapping[str, int | str]) -> None:
-        self.house = House(HOUSE_RULES, house_rules)
+        self.house = House((*HOUSE_RULES, *combat.HOUSE_RULES), house_rules)
+        self.combat: combat.Combat = D20Combat(self.house, self.grades)
         self._as_printed = self.house.choice("advantage") == "printed"
 
     def maximum(self, pool: str, stats: Mapping[str, int]) -> int | None:
@@ -175,4 +178,4 @@ class D20:
         return art.spell(sheet, power, self.house)
 
     def reference(self) -> list[Chapter]:
-        return reference.chapters(self.house)
+        return [*reference.chapters(self.house), fights(self.house, self.combat.scale)]

@@ -20,8 +20,8 @@ class Grade(StrEnum):
 ORDER = tuple(Grade)
 
 
-def grade(target: int, roll: int, *, bands: str = "chart") -> Grade:
-    """`bands` is one of the three readings of the text: "chart", "book" or "ten"."""
+def grade(target: int, roll: int, *, bands: str = "chart", sure: bool = False) -> Grade:
+    """`bands` is one of the three readings of the text: "chart", "book" or "ten". A 100 fails unless `sure`."""
     checked_face(roll, SIDES)
     tens, half = target // 10, target // 2
     match bands:
@@ -33,7 +33,7 @@ def grade(target: int, roll: int, *, bands: str = "chart") -> Grade:
             colossal, low, high = roll <= tens, roll >= target - 10, roll <= half
         case _:
             raise ValueError(f"bands is 'chart', 'book' or 'ten', not {bands!r}.")
-    if roll == SIDES or roll > target:
+    if (roll == SIDES and not sure) or roll > target:
         return Grade.FAILURE
     return Grade.COLOSSAL if colossal else Grade.LOW if low else Grade.HIGH if high else Grade.MEDIUM
 

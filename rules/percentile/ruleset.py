@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 
+from rules import combat
 from rules.checks import FAIL, PASS, Check, Grade, Roll, Target, Term
 from rules.creation import Build, Option, Price, Review
 from rules.dice import Expression
@@ -11,8 +12,9 @@ from rules.fear import Fear, FearScale, Fright, must_roll
 from rules.house import House
 from rules.percentile import checks, creation, reference, skills
 from rules.percentile import fear as percentile_fear
+from rules.percentile.combat import PercentileCombat
 from rules.percentile.house import HOUSE_RULES
-from rules.reference import Chapter
+from rules.reference import Chapter, fights
 from rules.sheet import Pool, Power, Rating, Sheet, Stat, untrained_rating
 
 ABILITIES = (
@@ -63,7 +65,8 @@ class Percentile:
     fear_scale = FearScale("Fear modifier", (-200, 200), -15, mind_blasting=False)
 
     def __init__(self, house_rules: Mapping[str, int | str]) -> None:
-        self.house = House(HOUSE_RULES, house_rules)
+        self.house = House((*HOUSE_RULES, *combat.HOUSE_RULES), house_rules)
+        self.combat: combat.Combat = PercentileCombat(self.house, self.grades)
         self.stat_total = self.house.number("starting_cips") * self.house.number("points_a_cip") * 4 // 5
         self.stat_start = max(self.stat_span[0], min(40, self.stat_total // 40 * 5))
         self.players_may_raise = self.house.choice("raising") == "allowed"
@@ -84,12 +87,9 @@ class Percentile:
         return False
 
     def conditions(self, sheet: Sheet) -> tuple[str, ...]:
-        wounds = sheet.pools["wounds"]
-        left = (self.maximum("wounds", sheet.stats) or 0) - wounds
-        if left <= 0:
-            return ("dead",)
-        critical = bool(wounds) and left <= self.house.number("critical_boxes")
-        return ("unconscious",) * (not sheet.pools["stamina"]) + ("critical",) * critical
+        return self.combat.conditions(
+            sheet.pools["stamina"], sheet.pools["wounds"], self.maximum("wounds", sheet.stats)
+        )
 
     def pool_note(self, pool: str, sheet: Sheet) -> str:
         return ""
@@ -106,7 +106,9 @@ class Percentile:
     def resolve(self, check: Check, dice: Sequence[int]) -> Roll:
         if len(dice) != 1:
             raise ValueError("This roll is one number from 1 to 100.")
-        grade = GRADES[checks.grade(check.target.total, dice[0], bands=self.house.choice("bands"))]
+        grade = GRADES[
+            checks.grade(check.target.total, dice[0], bands=self.house.choice("bands"), sure=not check.criticals)
+        ]
         if check.general:
             grade = PASS if grade.success else FAIL
         return Roll(check, tuple(dice), dice[0], grade, grade.success, critical=False)
@@ -119,7 +121,7 @@ class Percentile:
         target, bands = check.target.total, self.house.choice("bands")
         faces: dict[checks.Grade, list[int]] = {}
         for face in range(1, self.die + 1):
-            faces.setdefault(checks.grade(target, face, bands=bands), []).append(face)
+            faces.setdefault(checks.grade(target, face, bands=bands, sure=not check.criticals), []).append(face)
         return [(self.resolve(check, alike[:1]), Fraction(len(alike), self.die)) for alike in faces.values()]
 
     def raised(self, roll: Roll, steps: int) -> Roll | None:
@@ -181,4 +183,4 @@ class Percentile:
         return None
 
     def reference(self) -> list[Chapter]:
-        return reference.chapters(self.house)
+        return [*reference.chapters(self.house), fights(self.house, self.combat.scale)]

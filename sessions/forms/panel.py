@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from django.http import QueryDict
+from django.utils.text import slugify
 
 from campaigns.fields import Form
 from campaigns.models import Member, Party
@@ -27,10 +28,10 @@ class Tab(Form):
     quiet = True  # errors are shown only once it is sent
 
     def __init__(self, data: QueryDict | None, scene: Scene, party: Party, *, sent: bool = False) -> None:
-        self.sent = sent
+        self.sent, self.board = sent, scene.board(party.pk)
         self.scene, self.party, self.rules = scene, party, scene.rules
         self.sheets = scene.party_sheets(party.pk)
-        super().__init__(data or QueryDict(mutable=True), auto_id=f"{self.title.lower()}-%s")
+        super().__init__(data or QueryDict(mutable=True), auto_id=f"{slugify(self.title)}-%s")
         self.build()
         if not data:
             self.data.update({name: f.initial for name, f in self.fields.items() if f.initial is not None})  # type: ignore[attr-defined]

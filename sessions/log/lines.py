@@ -10,6 +10,7 @@ from characters import pools
 from characters.wording import gains_and_losses, listed
 from rules.ruleset import Ruleset
 from sessions import notes, revising
+from sessions.fighting import turns
 from sessions.log.reading import Viewer
 from sessions.results import Result
 
@@ -37,7 +38,13 @@ class Line:
 def line(entry: Entry, viewer: Viewer, rules: Ruleset) -> Line:
     """`entry` comes from reading.actions()."""
     undone = getattr(entry, "steps", 0) % 2 == 1
-    made = Line(entry.uid, entry.at, entry.kind, undone, entry.audience == Audience.CM and entry.kind != notes.KIND)
+    made = Line(
+        entry.uid,
+        entry.at,
+        entry.kind,
+        undone,
+        entry.audience == Audience.CM and entry.kind not in (notes.KIND, turns.KIND),
+    )
     changes = [c for c in entry.changes.all() if c.label and (viewer.cm or c.subject in viewer.characters)]
     if entry.reason:
         made.details.append(entry.reason)

@@ -48,7 +48,7 @@ def roll(request: HttpRequest, by: Member, character: Character) -> HttpResponse
         options.fit(rules)
         what, modifier = request.POST.get("what", ""), valid(options).cleaned_data["modifier"]
         throw = valid(ThrowForm(request.POST, rules)).throw()
-        return _result(
+        return result_of(
             request,
             by,
             rolling.roll(by=by, character=character, what=what, modifier=modifier, throw=throw, **options.terms()),
@@ -79,10 +79,10 @@ class RaiseForm(Form):
 def raise_roll(request: HttpRequest, by: Member, character: Character, roll_id: UUID) -> HttpResponse:
     entries = reading.actions(by.campaign, Viewer.of(by)).filter(data__roll__character=str(character.pk))
     entry, points = get_object_or_404(entries, uid=roll_id), valid(RaiseForm(request.POST)).cleaned_data["points"]
-    return _result(request, by, revising.raise_grade(by=by, entry=entry, points=points))
+    return result_of(request, by, revising.raise_grade(by=by, entry=entry, points=points))
 
 
-def _result(request: HttpRequest, by: Member, entry: Entry) -> HttpResponse:
+def result_of(request: HttpRequest, by: Member, entry: Entry) -> HttpResponse:
     result = Result(**entry.data["roll"])
     effects = [change_text(change) for change in entry.changes.all() if change.label]
     raises = result.raises(by.campaign.rules)

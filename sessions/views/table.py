@@ -4,6 +4,7 @@ from uuid import UUID
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.text import slugify
 from django.views.decorators.http import require_POST
 
 from campaigns.fields import Choice, Form, Text, valid
@@ -14,11 +15,15 @@ from campaigns.taps import cm_view, done, member_view
 from characters import pools, roster
 from sessions import live, nights
 from sessions.forms.calling import CheckTab, ContestTab, FearTab
+from sessions.forms.fighting import CreaturesTab, EvilWayTab, FightTab, HazardTab
 from sessions.forms.giving import AwardTab, RestTab
 from sessions.forms.panel import Tab
 from sessions.scene import Scene
 
-TABS: dict[str, type[Tab]] = {tab.title.lower(): tab for tab in (CheckTab, FearTab, ContestTab, AwardTab, RestTab)}
+TABS: dict[str, type[Tab]] = {
+    slugify(tab.title): tab
+    for tab in (CheckTab, FearTab, ContestTab, AwardTab, RestTab, CreaturesTab, FightTab, EvilWayTab, HazardTab)
+}
 LAST_PARTY = "chill_party"  # a cookie, so that "Table" leads back to the party that this browser was running
 
 

@@ -10,6 +10,10 @@
     clearTimeout(unsaved.get(form));
     unsaved.set(form, setTimeout(save, 500, form));
   });
+  // On a slow link, typing can start before this script has arrived.
+  for (const input of document.querySelectorAll("[data-autosave] input")) {
+    if (input.value !== input.defaultValue) unsaved.set(input.form, setTimeout(save, 500, input.form));
+  }
   chill.on("focusout", "[data-autosave]", save);
   addEventListener("pagehide", () => [...unsaved.keys()].forEach(save));
 

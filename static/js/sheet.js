@@ -26,7 +26,7 @@
   }
   chill.on("click", "[data-roll]", async (button) => {
     try {
-      await htmx.ajax("GET", `${document.body.dataset.rollUrl}?what=${encodeURIComponent(button.dataset.roll)}`, own);
+      await htmx.ajax("GET", `${button.closest("[data-roll-url]").dataset.rollUrl}?what=${encodeURIComponent(button.dataset.roll)}`, own);
     } catch { /* said below */ }
     if (own.firstElementChild) show(own);
     else chill.toast("The table did not answer. Try again.", { bad: true });

@@ -6,8 +6,21 @@
   document.addEventListener("chill:live", refresh);
   chill.on("chill:sent", "[role=tabpanel] > form", refresh);
 
-  chill.on("chill:sent", ".card form", (form) => {
+  chill.on("chill:sent", "#cards form", (form) => {
     if (!form.querySelector(".menu[open]")) form.reset();
+  });
+
+  // One of a group is revealed under the name that is typed for all of them.
+  chill.on("click", "[data-reveals] button", (button) => {
+    for (const copy of button.form.querySelectorAll("[data-copy]")) copy.value = document.getElementById(copy.dataset.copy).value;
+  });
+  // The reply to a revealing is its fear check, for the CM to look at and call.
+  chill.on("chill:sent", "[data-reveals]", (_, event) => {
+    if (!event.detail) return;
+    const fear = document.getElementById("form-fear");
+    for (const [name, value] of Object.entries(JSON.parse(event.detail))) if (fear.elements[name]) fear.elements[name].value = value;
+    document.getElementById("tab-fear").click();
+    fear.scrollIntoView({ block: "nearest" });
   });
 
   chill.on("click", "[data-tick-all]", (button) => {

@@ -64,7 +64,7 @@
     if (form.closest("[data-reload]")) return location.reload();
     if (form.dataset.into) htmx.swap(form.dataset.into, text, { swapStyle: "innerHTML" });
     if ("reset" in form.dataset && bodyOf(form) === tap.typed) form.reset();
-    form.dispatchEvent(new Event("chill:sent", { bubbles: true }));
+    form.dispatchEvent(new CustomEvent("chill:sent", { bubbles: true, detail: text }));
   }
 
   function saved() {

@@ -30,6 +30,7 @@ EDITIONS = {
         seance=(0, "level 0, for 5 PSY", True),
         seance_roll=("WPR 14 + level 0 − SAN 2", "Cost (1d2)"),
         rank="Novice",
+        zombie_stamina=16,
     ),
     "2e": SimpleNamespace(
         stats=CASTS["2e"],
@@ -55,5 +56,6 @@ EDITIONS = {
         seance=(1, "Student, for 1 CIP", False),
         seance_roll=("33 + 15", "Cost (1d10)"),
         rank="Master",
+        zombie_stamina=80,
     ),
 }

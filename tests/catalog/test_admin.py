@@ -14,7 +14,7 @@ def change(client, row, **values):
 
 def test_the_starter_tables_are_whole_and_valid(db):
     assert [model.objects.filter(ruleset="d20").count() for model in (Skill, Edge, Discipline)] == [58, 33, 12]
-    assert Skill.objects.filter(ruleset="2e").count() == 62
+    assert Skill.objects.filter(ruleset="2e").count() == 61
     for model in TABLES.values():
         for row in model.objects.all():
             row.full_clean()

@@ -50,7 +50,7 @@ def test_gear_weapons_and_conditions(table):
     priya, cm, gear = Browser(table.priya), Browser(table.cm), table.url("gear", table.ada)
     priya.tap(gear, name="Candle: black", amount=3)
     priya.tap(gear, name="candle: black", amount=-1)
-    priya.tap(gear, key=table.row("weapon", "Light pistol").pk)
+    priya.tap(gear, weapon=table.row("weapon", "Light pistol").pk)
     cm.tap(table.url("card", table.ada), do="condition", condition="poisoned")
     page = priya.read(table.url("print-sheet", table.ada))
     assert all(part in page for part in ("Candle: black × 2", "Light pistol SR 7 14", "poisoned"))

@@ -27,11 +27,12 @@ NAMES = {
     "admin": "admin admin/login/ invite-to-site",
     "member": """campaign party character-new character-take journal session between-sessions reference print-blank
         draft-start""",
-    "owner": """sheet sheet-stream roll raise answer history improve gear spells sheet-notes portrait-change portrait
+    "owner": """sheet sheet-stream roll raise attack answer history improve gear spells sheet-notes portrait-change portrait
         print-sheet keep-a-copy draft draft-stream draft-change draft-finish""",
     "CM": """campaign-settings campaign-delete party-add party-rename house-rules invite replace-code invite-cm
         answer-knock player-link member-remove character-edit table table-stream session-start session-end note-add
-        note-rewrite panel card call answer-for entry own-rows own-row-add own-row print-party wish""",
+        note-rewrite panel card call answer-for entry own-rows own-row-add own-row print-party wish
+        bestiary foe fight blow""",
 }
 RULES = {name: rule for rule, names in NAMES.items() for name in names.split()}
 

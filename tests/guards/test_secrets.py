@@ -8,10 +8,13 @@ import re
 import pytest
 
 from campaigns.live.painting import News, Watcher, paint
+from catalog.models import Creature, EvilWay
 from characters import belongings, drafts, papers, roster
 from rules import editions
 from sessions import answers, calls, nights, notes, rest, rolling
 from sessions.calls import Side
+from sessions.fighting import attacks, foes, perils, turns
+from sessions.models import Call, Fight
 from tests.guards.world import World, routes
 from tests.table import Browser
 
@@ -106,22 +109,55 @@ def anothers_draft_notes_and_gear(world):
     return ["MARK-draft", "MARK-his", "MARK-gear"]
 
 
+def a_hidden_creature_and_its_turn(world):
+    vampire, fight = world.place("Vampire"), {"by": world.cm, "party": world.party}
+    turns.join(**fight, who=str(vampire.pk), initiative=50)
+    world.undo(turns.join(**fight, who=str(world.place("Rat").pk), initiative=99))
+    turns.next_turn(**fight)
+    assert Fight.objects.get().turn == str(vampire.pk)
+    attacks.strike(by=world.cm, attack=attacks.Attack(vampire, world.ada, None), throw=rolling.Throw((2,)))
+    perils.evil_way(by=world.cm, foe=vampire, power="Beckon", victims=[world.ada], throw=rolling.Throw((2,)))
+    foes.change_form(by=world.cm, foe=vampire, form=1)
+    return ["Vampire", str(vampire.pk)]
+
+
+def a_revealed_creatures_name_and_figures(world):
+    form = {"name": "MARK-form", "AGL": "613", "attack": "617", "strike_rank": "4", "EWS": "619"}
+    own = {"campaign": world.campaign, "ruleset": world.campaign.ruleset}
+    creature = Creature.objects.create(**own, name="MARK-wight", notes="MARK-lore", forms=[form])
+    creature.at_student.add(EvilWay.objects.create(**own, name="MARK-power", least=0))
+    foes.reveal(by=world.cm, foes=[wight := world.place("MARK-wight")], name="A shape")
+    turns.join(by=world.cm, party=world.party, who=str(wight.pk))
+    attacks.strike(by=world.cm, attack=attacks.Attack(wight, world.ada, None))
+    attacks.strike(by=world.priya, attack=attacks.Attack(world.ada, wight, world.row("weapon", "Fist"), dodge=True))
+    perils.evil_way(by=world.cm, foe=wight, power="MARK-power", victims=[world.ada], throw=rolling.Throw((2,)))
+    world.answer(Call.objects.get(kind="resist"), world.ada, 3)
+    return ["MARK-wight", "MARK-lore", "MARK-form", "MARK-power", "613", "617", "619"]
+
+
 def the_join_code(world):
     return [world.campaign.join_code]
 
 
 # These must leave a player's pages exactly as they were: no gap, no count, no traffic.
 TRACELESS = [cm_note, secret_check, secret_fear_check_waiting_and_held, secret_contest_undone]
-TRACELESS += [cm_notes_on_her_sheet, a_hidden_npc]
+TRACELESS += [cm_notes_on_her_sheet, a_hidden_npc, a_hidden_creature_and_its_turn]
 SECRETS = [*TRACELESS, applied_secret_consequences, hidden_odds, anothers_pools_and_targets, a_typed_opponents_number]
-SECRETS += [a_hidden_npc_beside_her, anothers_draft_notes_and_gear, the_join_code]
+SECRETS += [
+    a_hidden_npc_beside_her,
+    anothers_draft_notes_and_gear,
+    a_revealed_creatures_name_and_figures,
+    the_join_code,
+]
 
 
 def pages(world, member):
     browser, found = Browser(member), {}
     for name, route in routes():
         for url in world.addresses(route) if "<uuid:campaign_id>" in route or name == "home" else ():
-            response = browser.get(url, {"what": "stat:STR"}, follow=True)
+            response = browser.get(
+                url, {"what": world.row("weapon", "Fist").pk if name == "attack" else "stat:STR"}, follow=True
+            )
             if response.status_code == 200:
                 found[url] = re.sub(
                     r'(content|value)="[\w-]{64}"|"tap_key" value="[^"]*"|"seen" value="[^"]*"|as on [^U]*',
@@ -131,11 +167,12 @@ def pages(world, member):
     return found
 
 
-def stream(world, since, *, new):
+def stream(world, since, *, new, shown=""):
     watcher = Watcher(world.priya.pk, "sheet", world.ada.pk)
     news = News({entry.root_id or entry.pk for entry in world.campaign.entries.filter(pk__gt=since)})
     picture = paint(world.campaign.pk, news, [(watcher, new)])[watcher, new]
-    return "".join([*picture.parts.values(), *picture.items])
+    # As the hub does, leave out the parts that the page has already.
+    return "".join([*(part for part in picture.parts.values() if part not in shown), *picture.items])
 
 
 def shows(marker, text):
@@ -162,9 +199,10 @@ def test_no_page_or_stream_of_a_player_holds_a_secret(world, plant):
 @pytest.mark.parametrize("plant", TRACELESS)
 def test_a_secret_leaves_no_trace(world, plant):
     since, before = world.campaign.entries.latest("pk").pk, pages(world, world.priya)
+    shown = stream(world, since, new=True)
     plant(world)
     assert pages(world, world.priya) == before
-    assert stream(world, since, new=False) == ""
+    assert stream(world, since, new=False, shown=shown) == ""
 
 
 def test_a_player_does_see_the_names_dice_and_grades_of_others(table):

@@ -17,7 +17,8 @@ from rules.dice import Seeded
 from rules.fear import Fear
 from rules.sheet import Sheet
 from sessions import answers, calls, nights, rest, revising, rolling
-from sessions.models import Call, Seat, Session
+from sessions.fighting import attacks, blows, foes, turns
+from sessions.models import Blow, Call, Foe, Seat, Session
 from sessions.rolling import Throw
 from tests.table import Table, now
 
@@ -125,6 +126,17 @@ class Night(RuleBasedStateMachine):
         offer = self.one(improving.offers(sheet_of(now(character), Campaign.objects.get()))[:24], pick)
         self.act(improving.buy, character=character, key=offer.key, level=offer.level)
         self.act(belongings.carry, character=character, key="gear:Rope", amount=pick % 3 - 1)
+
+    @rule(pick=PICK)
+    def fight(self, pick):
+        dice, there = Seeded(pick), {"party": self.party}
+        self.act(foes.place, **there, creature=self.table.row("creature", "Vampire"), count=1, rolled=True, dice=dice)
+        foe = self.one(Foe.objects.filter(present=True), pick)
+        self.act(self.one([turns.start, turns.next_turn], pick), **there, dice=dice)
+        attack = attacks.Attack(foe, self.one(self.cast, pick // 2), None, dodge=pick % 3 == 0)
+        self.act(attacks.strike, attack=attack, throw=Throw(source=dice))
+        if blow := Blow.objects.filter(waiting=True).first():
+            self.act(blows.settle, blow=blow, amounts=blow.amounts)
 
     @rule(pick=PICK)
     def run_the_night(self, pick):

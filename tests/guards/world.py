@@ -10,7 +10,9 @@ from catalog.models import Skill
 from characters import drafts, papers
 from characters.models import Wish
 from sessions import nights, notes, rolling
-from sessions.models import Session
+from sessions.fighting import turns
+from sessions.models import Blow, Session
+from sessions.views.table import TABS
 from tests.table import Table
 
 
@@ -31,6 +33,8 @@ class World(Table):
         super().__init__(ruleset)
         nights.start(by=self.cm, party=self.party)
         call = self.fear()
+        turns.start(by=self.cm, party=self.party)
+        turns.join(by=self.cm, party=self.party, who=str(self.ada.pk), initiative=60)
         papers.set_portrait(by=self.priya, character=self.ada, jpeg=b"picture")
         wish = Wish.objects.create(campaign=self.campaign, character=self.ada, key="stat:STR", level=1)
         stat = self.campaign.rules.stats[0].key
@@ -38,6 +42,8 @@ class World(Table):
         self.ids = {
             "draft_id": [drafts.start(by=self.priya, party=self.party).pk],
             "roll_id": [rolling.roll(by=self.priya, character=self.ada, what="stat:STR").uid],
+            "foe_id": [self.place("Ghoul").pk],
+            "blow_id": [Blow.objects.create(campaign=self.campaign, party=self.party, character=self.ada).pk],
             "wish_id": [wish.pk],
             "portrait_id": [papers.portrait_id(self.ada)],
             "kind": ["skill"],
@@ -51,7 +57,7 @@ class World(Table):
             "seat_id": [call.seats.get(character=self.ada).pk],
             "entry_id": [notes.add(by=self.cm, party=self.party, text="A note").uid],
             "knock_id": [joining.knock(self.chris).pk],
-            "tab": ["check", "fear", "contest", "award", "rest"],
+            "tab": list(TABS),
             "token": [links.issue(Link.Purpose.PLAYER, member=self.chris).split("/")[2]],
             "code": [self.campaign.join_code],
         }

@@ -1,0 +1,1 @@
+"""Creatures in play, fights, the Evil Way and hazards."""

@@ -1,0 +1,66 @@
+"""Three rounds, with a creature that stays hidden throughout."""
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.editions import EDITIONS
+from tests.browser.hands import assert_usable, card, fill, newest, pool, press, roll_real, tab
+
+
+def place(cm, creature):
+    (panel := tab(cm, "Creatures")).get_by_label("Creature", exact=True).select_option(label=creature)
+    press(panel, "Place")
+    expect(card(cm, creature)).to_be_visible()
+
+
+@pytest.mark.parametrize("ruleset", EDITIONS)
+def test_three_rounds_with_a_hidden_creature(demo, edition):
+    cm, ada = demo("CM"), demo("Ada Marsh")
+    for name in ("Father Okoro", "Jun Takeda", "Wren Halloway", "Inês Valadão"):
+        press(cm, f"Mark {name} away")
+    place(cm, "Vampire")
+    place(cm, "Zombie")
+    press(cm, "Reveal Zombie")
+    expect(cm.get_by_role("tabpanel").get_by_label("What they see")).to_have_value("A shambling figure")
+    press(cm, "Call fear check")
+    expect(roll_real(ada, 2)).to_contain_text("holds")
+    press(ada, "Back to my sheet")
+    press(cm, "Roll the rest")
+    press(tab(cm, "Fight"), "Start a fight")
+
+    theirs, hers = (page.get_by_role("region", name="Turn order") for page in (cm, ada))
+    for number in (1, 2, 3):
+        for place_in_order in range(4):
+            expect(theirs.get_by_role("heading")).to_have_text(f"Round {number}")
+            expect(row := theirs.locator(".seat").nth(place_in_order)).to_have_attribute("aria-current", "true")
+            acting = row.inner_text()
+            if "Ada" in acting:
+                expect(hers.get_by_role("heading")).to_have_text(f"Round {number}: your turn")
+                press(ada, "Choose a weapon")
+                ada.get_by_role("button", name="Light pistol Strike Rank").click()
+                expect(roll_real(ada, 3)).to_contain_text("Light pistol at A shambling figure")
+                press(ada, "Back to my sheet")
+                fill(harm := cm.get_by_role("form", name="Harm to Zombie"), {"Stamina": 2})
+                press(harm, "Apply")
+                expect(harm).to_have_count(0)
+            elif "Zombie" in acting and number == 1:
+                panel = tab(cm, "Fight")
+                expect(panel.get_by_label("Attacker").locator("option:checked")).to_have_text("Zombie")
+                panel.get_by_label("Target").select_option(label="Ada Marsh")
+                was = int(pool(ada, "stamina").inner_text())
+                fill(panel, {"Die": 2})
+                press(panel, "Attack")
+                fill(harm := cm.get_by_role("form", name="Harm to Ada Marsh"), {"Stamina": 1})
+                assert_usable(cm)
+                press(harm, "Apply")
+                expect(pool(ada, "stamina")).to_have_text(str(was - 1))
+            expect(hers.get_by_role("listitem")).to_have_count(3)
+            assert not any(name in ada.content() for name in ("Vampire", "Zombie", "tall stranger"))
+            press(cm, "Next turn")
+        cm.reload()
+
+    expect(pool(card(cm, "Zombie"), "stamina")).to_have_text(str(edition.zombie_stamina - 6))
+    newest(cm).filter(has_text="Round 4").get_by_role("button", name="Undo").click()
+    expect(hers.get_by_role("heading")).to_contain_text("Round 3")
+    press(cm, "End the fight")
+    expect(hers).to_have_count(0)

@@ -1,0 +1,211 @@
+import json
+
+import pytest
+
+from campaigns import house
+from campaigns.refusal import Refused
+from catalog.models import Creature
+from rules.dice import Fixed
+from sessions import revising
+from sessions.fighting import attacks, blows, foes, perils, turns
+from sessions.fighting.attacks import Attack
+from sessions.models import Blow, Call, Foe
+from sessions.rolling import Throw
+from sessions.scene import Scene
+from tests.table import Browser, Table, now, result, words
+
+
+@pytest.fixture
+def table(db):
+    return Table("2e")
+
+
+def board(table):
+    return Scene(table.campaign).board(table.party.pk)
+
+
+def shoot(table, target, die, *rolled, weapon="Light pistol", **options):
+    attack = Attack(table.ada, target, table.row("weapon", weapon), **options)
+    return attacks.strike(by=table.cm, attack=attack, throw=Throw((die,), source=Fixed(rolled)))
+
+
+def apply(table, **changes):
+    blow = Blow.objects.get(waiting=True)
+    return blows.settle(by=table.cm, blow=blow, amounts=blow.amounts, **changes)
+
+
+def waiting():
+    return [(blow.amounts["stamina"], blow.amounts.get("wounds")) for blow in Blow.objects.filter(waiting=True)]
+
+
+def test_the_starter_bestiary(table):
+    assert [Creature.objects.filter(ruleset=key).count() for key in ("d20", "2e")] == [12, 12]
+    assert "Beckon 125" in Browser(table.cm).read(table.url("bestiary"))  # (130 + 95) / 3 + 50
+
+
+def test_each_placed_creature_rolls_its_own_figures(table):
+    dice = Fixed([1] * 11 + [10] * 11)
+    placed = foes.place(
+        by=table.cm, party=table.party, creature=table.row("creature", "Zombie"), count=2, rolled=True, dice=dice
+    )
+    assert [(foe.name, foe.figures["stats"]["STA"]) for foe in placed] == [("Zombie 1", 67), ("Zombie 2", 85)]
+
+
+def test_over_100_creatures_and_bad_dice_are_refused_at_the_field(table):
+    cm, zombie = Browser(table.cm), table.row("creature", "Zombie")
+    placing = cm.tap(table.url("panel", table.party, "creatures"), creature=zombie.pk, count=101)
+    assert "from 1 to 100" in placing.json()["errors"]["count"]
+    page = cm.post(
+        table.url("own-row-add", "creature"), {"name": "Wight", "forms-0-name": "Corporeal", "forms-0-STA": "200d6"}
+    )
+    assert "Corporeal, STA: Use 1 to 100 dice of 2 to 100 sides, such as 2d10" in words(page)
+    assert 'value="200d6"' in page.content.decode()
+
+
+def test_a_campaigns_own_creature_can_be_placed(table):
+    sent = {"name": "Wight", "forms-0-name": "Corporeal", "forms-0-STA": "(45+2D10)/60", "forms-0-fear": "−30"}
+    Browser(table.cm).post(table.url("own-row-add", "creature"), sent)
+    assert (table.place("Wight").figures["stats"], Foe.objects.get().figures["fear"]) == ({"STA": 60}, -30)
+
+
+def test_a_prepared_encounter_waits_until_it_is_brought_on(table):
+    foes.place(
+        by=table.cm, party=table.party, creature=table.row("creature", "Rat"), count=3, rolled=False, encounter="Crypt"
+    )
+    assert (board(table).foes, board(table).encounters()) == ([], {"Crypt": {"Rat": 3}})
+    foes.bring_on(by=table.cm, party=table.party, encounter="Crypt")
+    assert len(board(table).foes) == 3
+
+
+def test_revealing_offers_the_fear_check_with_the_outnumbering(table):
+    table.place("Vampire")
+    reply = Browser(table.cm).tap(table.url("foe", table.place("Zombie", 4)), do="reveal:all", name="A mourner")
+    assert json.loads(reply.content) == {"story": "A mourner", "level": -20, "creatures": 4}
+
+
+def test_initiative_ties_go_to_agility_and_it_is_rolled_again_each_round(table):
+    table.place("Zombie")  # AGL 25, against their 45
+    turns.start(by=table.cm, party=table.party, dice=Fixed([3, 9, 5]))
+    assert [(turn.name, turn.initiative) for turn in board(table).order()] == [
+        ("Tom Brandt", 13),
+        ("Ada Marsh", 7),
+        ("Zombie", 7),
+    ]
+    turns.postpone(by=table.cm, party=table.party)
+    assert [(turn.name[0], turn.current) for turn in board(table).order()] == [("A", True), ("T", False), ("Z", False)]
+    for _ in range(3):
+        last = turns.next_turn(by=table.cm, party=table.party, dice=Fixed([1, 1, 10]))
+    assert (board(table).fight.round, board(table).order()[0].name) == (2, "Zombie")
+    table.undo(last)
+    assert (board(table).fight.round, board(table).order()[2].current) == (1, True)
+    assert table.agrees()
+
+
+def test_a_house_rule_keeps_initiative_and_combatants_come_and_go(table):
+    house.change(by=table.cm, seen={}, values={"initiative": "fight"})
+    turns.start(by=table.cm, party=table.party, dice=Fixed([9, 3]))
+    turns.join(by=table.cm, party=table.party, who=str(table.place("Rat").pk), initiative=10)
+    turns.leave(by=table.cm, party=table.party, who=str(table.ada.pk))
+    for _ in range(2):
+        turns.next_turn(by=table.cm, party=table.party, dice=Fixed([]))
+    assert [(turn.name, turn.current) for turn in board(table).order()] == [("Rat", True), ("Tom Brandt", False)]
+
+
+def test_a_hit_waits_for_the_cm_and_undoing_the_attack_takes_its_harm_back(table):
+    entry = shoot(table, table.place("Zombie"), 40, *[2] * 7)  # Medium: SR 8, and wounds as SR 5
+    assert (waiting(), Foe.objects.get().stamina_lost) == ([(10, 4)], 0)
+    apply(table)
+    assert (Foe.objects.get().stamina_lost, Foe.objects.get().wounds) == (10, 4)
+    table.undo(entry)
+    assert (waiting(), Foe.objects.get().stamina_lost) == ([], 0)
+
+
+@pytest.mark.parametrize(("name", "harm"), [("Rat", (20, 1)), ("Mummy", (2, 1)), ("Ghost", (0, 0))])
+def test_multipliers_and_creatures_that_cannot_be_hurt(table, name, harm):
+    shoot(table, table.place(name), 65, *[1] * 5)
+    assert waiting() == [harm]
+
+
+def test_a_called_shot_halves_the_target_after_modifiers(table):
+    assert result(shoot(table, table.tom, 99, modifier=-10, called_shot=True)).check.target.total == 27
+
+
+def test_only_a_punch_can_be_pulled(table):
+    with pytest.raises(Refused, match="Only a punch"):
+        shoot(table, table.tom, 65, pulled=1)
+    shoot(table, table.tom, 20, 2, weapon="Kick", pulled=1)  # Low, unskilled at 20
+    assert waiting() == [(1, 0)]
+
+
+def test_a_dodge_takes_its_grade_off_the_attack(table):
+    assert result(shoot(table, table.tom, 40, 15, dodge=True)).verdict == "dodged"  # Medium against Medium
+    assert waiting() == []
+
+
+def test_a_cip_turns_a_miss_into_a_hit_until_the_harm_is_applied(table):
+    table.award(table.ada, insight=2)
+    raised = revising.raise_grade(by=table.cm, entry=shoot(table, table.tom, 99), points=1, source=Fixed([10] * 5))
+    assert waiting() == [(40, 10)]
+    apply(table)
+    with pytest.raises(Refused, match="can no longer change"):
+        revising.raise_grade(by=table.cm, entry=raised, points=1)
+
+
+def test_the_last_wound_box_kills_and_undo_brings_them_back(table):
+    shoot(table, table.tom, 65, *[1] * 5)
+    Browser(table.cm).tap(table.url("blow", Blow.objects.get()), stamina=70, wounds=31)
+    assert (now(table.tom).fate, now(table.tom).pools["stamina"]) == ("dead", 0)
+    assert "Tom Brandt dead" in Browser(table.cm).read(table.url("table", table.party))
+    table.undo(table.campaign.entries.latest("pk"))
+    assert (now(table.tom).fate, len(waiting())) == ("", 1)
+
+
+def test_in_d20_harm_to_the_downed_asks_whether_they_die(db):
+    table = Table()
+    table.award(table.tom, stamina=-15)
+    shoot(table, table.tom, 14, *[1] * 4)
+    assert "is down already. Do they die?" in Browser(table.cm).read(table.url("table", table.party))
+    apply(table, dies=True)
+    assert now(table.tom).fate == "dead"
+
+
+def test_changing_form_swaps_the_figures(table):
+    foes.change_form(by=table.cm, foe=table.place("Vampire"), form=2)
+    with pytest.raises(Refused, match="no attack of its own"):
+        attacks.strike(by=table.cm, attack=Attack(Foe.objects.get(), table.ada, None))
+    assert Foe.objects.get().figures["unhurt"]
+
+
+@pytest.mark.parametrize(("die", "verdict"), [(60, "it takes hold"), (100, "nothing comes of it")])
+def test_the_evil_way_by_least_grade(table, die, verdict):
+    entry = perils.evil_way(
+        by=table.cm, foe=table.place("Vampire"), power="Raise Fog", victims=[table.ada], throw=Throw((die,))
+    )
+    assert result(entry).verdict == verdict
+
+
+def test_the_evil_way_opposed_by_each_victims_current_willpower(table):
+    foes.reveal(by=table.cm, foes=[vampire := table.place("Vampire")], name="A stranger")
+    perils.evil_way(
+        by=table.cm, foe=vampire, power="Beckon", victims=[table.ada, table.tom], throw=Throw((50,))
+    )  # High
+    verdicts = [
+        result(table.answer(Call.objects.get(), c, die)).verdict for c, die in ((table.ada, 30), (table.tom, 44))
+    ]
+    assert verdicts == ["Ada Marsh resists", "Tom Brandt succumbs: Medium"]
+
+
+def test_a_wreck_attacks_with_its_number(table):
+    perils.accident(
+        by=table.cm, victims=[table.ada], number=50, name="A wreck", throw=Throw((48,), source=Fixed([6, 6, 2]))
+    )
+    assert waiting() == [(12, 2)]
+
+
+def test_poison_costs_1d10_for_each_grade_left(table):
+    perils.poison(
+        by=table.cm, party=table.party, victims=[table.ada], strength=60, name="Venom", throw=Throw((20,))
+    )  # High
+    table.answer(Call.objects.get(), table.ada, 49, rolled=[7, 4])  # Low, against Stamina 50
+    apply(table)
+    assert now(table.ada).pools["stamina"] == 39
