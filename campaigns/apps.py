@@ -8,4 +8,8 @@ class CampaignsConfig(AppConfig):
         from campaigns import house, ledger
 
         ledger.register(house.CampaignTracker())
-        ledger.register(ledger.AttributeTracker("party", self.get_model("Party"), {"session": "the party’s session"}))
+        ledger.register(
+            ledger.AttributeTracker(
+                "party", self.get_model("Party"), {"session": "the party’s session", "clock": "the in-game date"}
+            )
+        )

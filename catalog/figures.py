@@ -23,7 +23,7 @@ def labels(rules: Ruleset) -> dict[str, str]:
         **({"boxes": "Wound boxes"} if rules.combat.has_wounds else {}),
         "unhurt": "Cannot be hurt",
         "multiplier": "Stamina multiplier",
-        "fear": f"Fear ({rules.fear_scale.label.lower()})",
+        "fear": "Fear",
     }
 
 

@@ -26,9 +26,9 @@ def write_notes(*, by: Member, character: Character, seen: Mapping[str, str], no
     require_control(by, character)
     with ledger.locked(by):
         current = notes_of(character, cm=by.is_cm)
-        edited = {field: notes[field] for field in current if notes[field] not in (seen.get(field, ""), current[field])}
-        if stale := {field: current[field] for field in edited if current[field] != seen.get(field, "")}:
-            raise ledger.Stale(stale)
+        edited = ledger.merged(
+            current, *({field: texts.get(field, "") for field in current} for texts in (seen, notes))
+        )
         for field, text in edited.items():
             SheetNote.objects.update_or_create(character=character, cm_only=SIDES[field], defaults={"text": text})
         if "notes" in edited:

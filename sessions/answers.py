@@ -38,6 +38,7 @@ def answer(*, by: Member, seat: Seat, throw: Throw = APP_DICE) -> Entry:
             raise Refused(f"{seat} can no longer make this roll. The Chill Master can cancel the call.")
         result = rolling.make(recording, attempt, throw)
         result.seat, result.veiled = str(seat.pk), call.veiled
+        result.topic = str(call.topic_id) if call.topic_id else None
         if character and character.hidden and call.kind == Call.Kind.CONTEST:
             result.name, result.what = seat.name, call.title
         elif character and character.hidden:
@@ -51,7 +52,9 @@ def answer(*, by: Member, seat: Seat, throw: Throw = APP_DICE) -> Entry:
 
 def conclude(recording: ledger.Recording, seat: Seat, result: Result) -> None:
     """Apply or hold back the consequences, and decide a contest once both sides are in."""
-    held = seat.call.secret and (result.reaction not in ("", HOLDS) or any(result.losses.values()))
+    held = seat.call.secret and (
+        result.reaction not in ("", HOLDS) or any(result.losses.values()) or bool(result.topic and result.enough)
+    )
     if seat.character and not seat.call.secret:
         rolling.apply(recording, recording.fresh(seat.character), result)
     if seat.call.kind == Call.Kind.CONTEST:
@@ -103,7 +106,7 @@ def _apply(by: Member, seat: Seat) -> Entry:
         character = recording.fresh(seat.character)
         rolling.apply(recording, character, result)
         recording.set(recording.fresh(seat), "state", Seat.State.DONE)
-        if not result.moved:
+        if not (result.moved or result.learnt):
             recording.entry.audience = Audience.CM  # an empty entry would tell the player that something happened
         recording.entry.summary = f"{character}’s sheet changes"
         recording.entry.data = {"cm_details": [f"from the secret {seat.call.title.lower()}"]}

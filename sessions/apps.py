@@ -10,10 +10,11 @@ class SessionsConfig(AppConfig):
         from campaigns.live import painting
         from sessions import live, nights
         from sessions.fighting.foes import FoeTracker
-        from sessions.models import Blow, Fight, Seat
+        from sessions.models import Blow, Clue, Fight, Seat
 
         ledger.register(nights.SessionTracker())
         ledger.register(ledger.AttributeTracker("seat", Seat, dict.fromkeys(("state", "result"), "{}’s answer")))
+        ledger.register(ledger.AttributeTracker("clue", Clue, {"known": "what {} knows"}))
         ledger.register(FoeTracker())
         ledger.register(
             ledger.AttributeTracker("fight", Fight, dict.fromkeys(("round", "order", "turn", "shown"), "the turn"))

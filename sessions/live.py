@@ -136,6 +136,7 @@ def sheet(job: Job, character_id: UUID, *, new: bool) -> Picture:
             "portrait": papers.portrait_id(character),
         }
         context |= {**papers.notes_of(character, cm=False), "weapons": scene.catalog.weapons.values()}
+        parts["clues"] = _draw(job, "sessions/sheet/clues", character=character, clues=scene.clues(character_id))
         for part in ("heading", "stats", "skills", "gear", "about"):
             parts[part] = _draw(job, f"characters/sheet/{part}", **context)
     return Picture(parts, _log(job, viewer, character.party_id, whole=new or moved))

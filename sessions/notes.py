@@ -20,8 +20,6 @@ def rewrite(*, by: Member, entry: Entry, seen: str, text: str) -> None:
     require_cm(by)
     with ledger.locked(by) as campaign:
         note = Note.objects.get(pk=entry.uid, campaign=campaign)
-        if note.text not in (seen, text):
-            raise ledger.Stale({"text": note.text})
-        note.text = text
+        note.text = ledger.merged({"text": note.text}, {"text": seen}, {"text": text}).get("text", note.text)
         note.save()
         notify.entry(campaign.pk, entry.pk)

@@ -1,6 +1,7 @@
 """Sleeping for hours and resting for days."""
 
 from collections.abc import Mapping
+from datetime import timedelta
 
 from campaigns import ledger
 from campaigns.access import require_cm
@@ -27,7 +28,7 @@ def sleep(*, by: Member, party: Party, hours: int) -> Entry:
     summary = f"The party sleeps {counted(hours, 'hour')}"
     with ledger.record(by, KIND, party=party.pk, audience=Audience.PARTY, summary=summary) as recording:
         _recover(recording, party, recording.rules.sleep(hours), everyone=False)
-        recording.entry.data = {"hours": hours}
+        _pass_time(recording, party, timedelta(hours=hours))
     return recording.entry
 
 
@@ -37,7 +38,7 @@ def rest(*, by: Member, party: Party, days: int, active: bool = False) -> Entry:
     summary = f"The party {'carries on for' if active else 'rests'} {counted(days, 'day')}"
     with ledger.record(by, KIND, party=party.pk, audience=Audience.PARTY, summary=summary) as recording:
         _recover(recording, party, recording.rules.rest(days, active=active), everyone=True)
-        recording.entry.data = {"days": days}
+        _pass_time(recording, party, timedelta(days=days))
     return recording.entry
 
 
@@ -54,3 +55,11 @@ def _recover(
             pools.adjust(recording, character, pool, amount)
         if asleep:
             recording.set(character, "reaction", "")
+
+
+def _pass_time(recording: ledger.Recording, party: Party, time: timedelta) -> None:
+    party = recording.fresh(party)
+    try:
+        recording.set(party, "clock", party.clock and party.clock + time)
+    except OverflowError:
+        raise Refused("That passes the year 9999. Set an earlier in-game date first.") from None

@@ -22,6 +22,7 @@ class Result:
     seat: str | None = None
     fear: dict[str, Any] | None = None
     harm: dict[str, Any] | None = None  # whom it may hurt, and how: see fighting.attacks.aim
+    topic: str | None = None
     # From the Roll:
     terms: list[dict[str, Any]] = field(default_factory=list)
     options: dict[str, Any] = field(default_factory=dict)
@@ -38,6 +39,7 @@ class Result:
     loss_dice: str = ""
     reaction: str = ""
     verdict: str = ""
+    learnt: list[str] = field(default_factory=list)  # the ids of clues
     moved: dict[str, list[Any]] = field(default_factory=dict)  # ledger key: [before, after], once applied
 
     def take(self, roll: Roll, rules: Ruleset) -> None:

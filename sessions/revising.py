@@ -16,7 +16,7 @@ from characters.models import Character
 from rules.dice import FAIR, Dice
 from sessions import answers, calls, rolling
 from sessions.fighting import blows
-from sessions.models import Seat
+from sessions.models import Clue, Seat
 from sessions.results import EFFECTS, MOST_RAISED, Result
 
 KIND = "revision"
@@ -96,4 +96,6 @@ def _take_back(recording: ledger.Recording, result: Result) -> None:
             what = tracker.describe(recording, character, field)
             raise Refused(f"That roll can no longer change, because {what} has changed since.")
         recording.set(character, field, before)
-    result.moved = {}
+    for clue in recording.load(Clue.objects.all(), map(UUID, result.learnt)):
+        recording.set(clue, "known", False)
+    result.moved, result.learnt = {}, []

@@ -15,6 +15,7 @@ from rules.dice import FAIR, Dice, Expression
 from rules.fear import WILLPOWER, Fear
 from sessions import attempts
 from sessions.attempts import Attempt
+from sessions.memory import clues
 from sessions.results import Result
 
 KIND = "roll"
@@ -112,6 +113,8 @@ def apply(recording: ledger.Recording, character: Character, result: Result) -> 
         pools.adjust(recording, character, pool, -amount)
     if result.reaction:
         recording.set(character, "reaction", result.reaction)
+    if result.topic and result.enough:
+        result.learnt = clues.earn(recording, character, result.topic, result.roll.grade)
     tracker.settle(recording, character)
     after = {field: tracker.read(character, field) for field in fields}
     result.moved = {field: [before[field], after[field]] for field in fields if before[field] != after[field]}

@@ -16,7 +16,8 @@ from sessions import attempts
 from sessions.attempts import Attempt
 from sessions.fighting.board import Board
 from sessions.log.lines import moved_text
-from sessions.models import Call, Seat, Session
+from sessions.memory.clues import known_to
+from sessions.models import Call, Clue, Seat, Session
 from sessions.results import Result
 
 OPEN = (Seat.State.WAITING, Seat.State.HELD)
@@ -77,6 +78,13 @@ class Scene:
             self._boards[party_id] = Board(self.rules, party_id, [s.character for s in self.party_sheets(party_id)])
         return self._boards[party_id]
 
+    @cached_property
+    def _clues(self) -> list[Clue]:
+        return list(known_to(self.sheets))
+
+    def clues(self, character_id: UUID) -> list[Clue]:
+        return [clue for clue in self._clues if clue.character_id == character_id]
+
     def played_with(self, character: Character) -> list[Character]:
         """The character, and the others that its player has."""
         others = (sheet.character for sheet in self.sheets.values())
@@ -105,6 +113,10 @@ class Scene:
     def effects(self, result: Result) -> list[str]:
         """What the roll did to the sheet, or will do once it is applied."""
         labels = {f"pool:{key}": pool.label for key, pool in self.rules.pools.items()}
+        if result.learnt:
+            return [
+                str(clue.fact) for clue in reversed(self.clues(UUID(result.character))) if str(clue.pk) in result.learnt
+            ]
         if not result.moved:
             return [f"−{self.rules.pools[pool].amount(loss)}" for pool, loss in result.losses.items() if loss]
         return [moved_text(key, labels.get(key, ""), *move) for key, move in result.moved.items() if key != "reaction"]

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from sessions.views import calls, fighting, log, sheet, table
+from sessions.views import calls, clues, fighting, journal, log, sheet, table
 
 urlpatterns = [
     path("", table.enter, name="campaign"),
@@ -18,9 +18,21 @@ urlpatterns = [
     path("seats/<uuid:seat_id>/", calls.answer_for, name="answer-for"),
     path("log/<uuid:entry_id>/", log.act_on_entry, name="entry"),
     path("log/<uuid:entry_id>/note/", log.rewrite_note, name="note-rewrite"),
-    path("journal/", log.journal, name="journal"),
-    path("journal/between/", log.session_log, name="between-sessions"),
-    path("journal/<uuid:session_id>/", log.session_log, name="session"),
+    path("table/<uuid:party_id>/plan/", journal.plan, name="session-plan"),
+    path("clues/", clues.page, name="clues"),
+    path("clues/topics/<uuid:topic_id>/", clues.topic, name="topic"),
+    path("clues/facts/<uuid:fact_id>/", clues.fact, name="fact"),
+    path("handouts/new/", clues.handout, name="handout-add"),
+    path("handouts/<uuid:handout_id>/", clues.handout, name="handout"),
+    path("handouts/<uuid:handout_id>/picture/", clues.picture, name="handout-picture"),
+    path("characters/<uuid:character_id>/share/<uuid:clue_id>/", clues.share, name="share"),
+    path("search/", journal.search, name="search"),
+    path("journal/", journal.journal, name="journal"),
+    path("journal/between/", log.between_sessions, name="between-sessions"),
+    path("journal/<uuid:session_id>/", journal.session, name="session"),
+    path("journal/<uuid:session_id>/edit/", journal.edit, name="session-edit"),
+    path("journal/<uuid:session_id>/awards/", journal.awards, name="session-awards"),
+    path("journal/<uuid:session_id>/recap/", journal.download, name="recap"),
     path("journal/<uuid:session_id>/end/", table.end_session, name="session-end"),
     path("characters/<uuid:character_id>/", sheet.sheet, name="sheet"),
     path("characters/<uuid:character_id>/stream/", sheet.stream, name="sheet-stream"),

@@ -17,6 +17,8 @@ from rules.dice import Fixed
 from rules.fear import Fear
 from sessions import answers, calls
 from sessions.fighting import foes
+from sessions.memory import clues
+from sessions.models import Fact, Topic
 from sessions.results import Result
 from sessions.rolling import Throw
 
@@ -86,6 +88,13 @@ class Table:
         return foes.place(by=self.cm, party=self.party, creature=self.row("creature", name), count=count, rolled=False)[
             0
         ]
+
+    def topic(self):
+        """With a fact for each grade, from MARK-1 to MARK-4."""
+        clues.prepare(by=self.cm, thing=(topic := Topic()), seen={}, title="The register")
+        for grade in (1, 2, 3, 4):
+            clues.prepare(by=self.cm, thing=Fact(topic=topic), seen={}, grade=grade, text=f"MARK-{grade}")
+        return topic
 
     def entry_of(self, call):
         return self.campaign.entries.get(uid=call.pk)

@@ -23,6 +23,18 @@ class Stale(Refused):
         self.current = current
 
 
+def merged(current: Mapping[str, Any], seen: Mapping[str, Any], wanted: Mapping[str, Any]) -> dict[str, Any]:
+    """What a person changed in a form drawn from `seen`. Other people's changes to other fields stand."""
+    edited = {
+        field: wanted.get(field)
+        for field in {**seen, **wanted}
+        if wanted.get(field) not in (seen.get(field), current.get(field))
+    }
+    if stale := {field: current.get(field) for field in edited if current.get(field) != seen.get(field)}:
+        raise Stale(stale)
+    return edited
+
+
 class Recording:
     """An entry being written. Subjects are read afresh under the lock, and saved with it."""
 
@@ -85,16 +97,9 @@ class Recording:
         tracker.write(subject, field, value)
 
     def edits(self, subject: models.Model, seen: Mapping[str, Any], wanted: Mapping[str, Any]) -> dict[str, Any]:
-        """What a person changed in a form drawn from `seen`. Other people's changes to other fields stand."""
-        current = tracker_of(subject).state(subject)
-        edited = {
-            field: value
-            for field in {**seen, **wanted}
-            if (value := plain(wanted.get(field))) not in (seen.get(field), current.get(field))
-        }
-        if stale := {field: current.get(field) for field in edited if current.get(field) != seen.get(field)}:
-            raise Stale(stale)
-        return edited
+        return merged(
+            tracker_of(subject).state(subject), seen, {field: plain(value) for field, value in wanted.items()}
+        )
 
     def blocked(self, subject: models.Model, change: Change, what: str) -> Refused:
         """A refusal to reverse `change` that names the later entry in the way."""

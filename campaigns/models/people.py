@@ -51,6 +51,7 @@ class Party(Identified):
     name = models.CharField(max_length=NAME_LENGTH)
     # A plain id, because sessions belong to a higher app. The ledger files each entry under it.
     session = models.UUIDField(null=True, blank=True)
+    clock = models.DateTimeField(null=True, blank=True, help_text="The date in the game, which has no time zone.")
     created_at = models.DateTimeField(auto_now_add=True)
 
     class Meta:

@@ -10,9 +10,11 @@ from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 
+from campaigns.markdown import markdown
 from campaigns.taps import KEY_FIELD
 
 register = template.Library()
+register.filter(markdown)
 
 
 @register.simple_tag(takes_context=True)

@@ -10,10 +10,13 @@ from catalog.tables import Catalog
 from characters import belongings, drafts, pools
 from characters.models import Character, holding_key
 from chillsite.demo.cast import CASTS, Envoy
+from chillsite.demo.story import EARLIER, FIRST_NIGHT, LETTER, REGISTER
 from rules import generating
 from rules.dice import Seeded
 from rules.fear import Fear
 from sessions import answers, calls, nights, notes, rest, rolling
+from sessions.memory import clues
+from sessions.models import Fact, Handout, Session, Topic
 from sessions.rolling import Throw
 
 
@@ -24,6 +27,7 @@ def play(ruleset: str) -> Member:
     party, catalog = cm.campaign.parties.get(), Catalog(cm.campaign)
     envoys = [_approved(cm, party, envoy, catalog) for envoy in CASTS[ruleset]]
     night = Night(cm, party, envoys, catalog)
+    night.past()
     night.first()
     night.second()
     return cm
@@ -89,9 +93,39 @@ class Night:
         assert envoy.owner
         rolling.roll(by=envoy.owner, character=envoy, what=self.skill(skill), throw=Throw(source=self.dice))
 
+    def begin(self, title: str, write_up: str = "", preparation: str = "") -> Session:
+        self.party.refresh_from_db()
+        session = nights.plan(by=self.cm, party=self.party)
+        page = {
+            "title": title,
+            "write_up": write_up,
+            "preparation": preparation,
+            "clock": session.party.clock or FIRST_NIGHT,
+        }
+        nights.write(by=self.cm, session=session, seen=nights.page_of(session), values=page)
+        nights.start(by=self.cm, party=self.party)
+        return session
+
+    def past(self) -> None:
+        for number, (title, horror, write_up) in enumerate(EARLIER):
+            session = self.begin(title, write_up)
+            fear = Fear(self.fear.usual, mind_blasting=self.fear.mind_blasting)
+            self.call(calls.fear(self.party, self.envoys[number + 1 :], fear, story=horror))
+            self.award(self.envoys[number + 1 :: 2], "Kept their heads", luck=1, psy=1)
+            nights.end(by=self.cm, session=session)
+            nights.award(by=self.cm, session=session, shares={envoy: {"insight": 1} for envoy in self.envoys})
+            rest.rest(by=self.cm, party=self.party, days=9)
+
+    def prepare(self) -> Topic:
+        clues.prepare(by=self.cm, thing=(topic := Topic()), seen={}, title="The parish register")
+        for grade, text in enumerate(REGISTER, 1):
+            clues.prepare(by=self.cm, thing=Fact(topic=topic), seen={}, grade=grade, text=text)
+        clues.prepare(by=self.cm, thing=Handout(), seen={}, title="The vicar’s last letter", text=LETTER)
+        return topic
+
     def first(self) -> None:
         ada, okoro, jun, wren, tom, ines = self.envoys
-        nights.start(by=self.cm, party=self.party)
+        session = self.begin("Low water", "A body came out of the reservoir, **fifty years late**.")
         self.note("The reservoir is down forty feet, and the old village is showing.")
         self.roll(ada, "Forensics")
         self.call(calls.check(self.party, [jun, tom, ines], self.skill("Investigation"), modifier=-2 * self.step))
@@ -100,12 +134,12 @@ class Night:
         self.award([tom], "Thrown through the mortuary door", stamina=-9 * self.step, wounds=6)
         self.award([wren, okoro], "Heard the bell under the water", psy=3)
         self.award(self.envoys, "Lived until morning", insight=3)
-        nights.end(by=self.cm, session=self.party.nights.get())
+        nights.end(by=self.cm, session=session)
         rest.rest(by=self.cm, party=self.party, days=1)
 
     def second(self) -> None:
         ada, okoro, jun, wren, tom, ines = self.envoys
-        nights.start(by=self.cm, party=self.party)
+        self.begin("The drowned church", preparation="- The ringer is in the well.\n- The sexton has the clapper.")
         sexton = calls.Side(name="The sexton", number=12 * self.step)
         self.call(calls.contest(self.party, calls.Side(okoro, self.skill("Persuasion")), sexton))
         self.call(
@@ -118,7 +152,7 @@ class Night:
         )
         self.award([ada, wren], "The crypt stairs give way", stamina=-3 * self.step)
         self.note("The church door was bolted from inside.")
-        self.roll(ines, "History")
+        self.call(calls.check(self.party, [okoro, ines], self.skill("History"), topic=self.prepare()))
         self.award(self.envoys, "Found the parish register", insight=2)
         ledger.undo(by=self.cm, entry=self.award([okoro], "", stamina=-3 * self.step))
         self.call(calls.check(self.party, [tom], self.skill("Tracking"), secret=True))

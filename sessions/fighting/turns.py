@@ -75,7 +75,9 @@ class _Step:
         if not self.give_turn(0):
             raise Refused("Nobody is left in the fight. End it.")
         self.entry.audience, self.entry.summary = Audience.PARTY, f"Round {self.round}"
-        self.entry.data = {"cm_details": [", ".join(f"{self.fighters[p['id']]} {p['initiative']}" for p in self.order)]}
+        self.entry.data = {
+            "cm_details": [", ".join(f"{self.fighters[p['id']]} ({p['initiative']})" for p in self.order)]
+        }
 
     def save(self) -> None:
         for field in ("round", "order", "turn", "shown"):

@@ -56,11 +56,21 @@ class CheckTab(CallTab, Options):
 
     def build(self) -> None:
         self.fit(self.rules)
+        self.topics = {str(topic.pk): topic for topic in self.scene.campaign.topics.filter(removed=False)}
+        self.fields["topic"] = Choice("Clues from", choices=[("", "no topic"), *self.topics.items()], required=False)
         self.fields["what"] = Choice("Roll against", choices=self.rollables, initial=self.rules.usual_check)
 
     def plan(self, who: list[Character]) -> calls.Plan:
         modifier = self.value("modifier")
-        return calls.check(self.party, who, self.value("what"), modifier=modifier, terms=self.terms(), **self.shared())
+        return calls.check(
+            self.party,
+            who,
+            self.value("what"),
+            modifier=modifier,
+            terms=self.terms(),
+            topic=self.topics.get(self.value("topic")),
+            **self.shared(),
+        )
 
 
 class FearTab(CallTab):

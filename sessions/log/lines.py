@@ -69,7 +69,7 @@ def line(entry: Entry, viewer: Viewer, rules: Ruleset) -> Line:
     else:
         for name, texts in by_name.items():
             made.details += texts if name in made.text else [f"{name}: {', '.join(texts)}"]
-    if changes and not viewer.cm:
+    if (changes or entry.kind == "clue") and not viewer.cm:
         made.why = " · ".join(filter(None, [f"{'Undone: ' * undone}{made.text}", entry.reason]))
     return made
 

@@ -106,11 +106,13 @@ def attack(request: HttpRequest, by: Member, character: Character) -> HttpRespon
         for pk, each in scene.board(character.party_id).fighters.items()
         if not each.hidden and each != character
     }
-    form = AttackOptions({"modifier": 0, **data.dict()}, auto_id="attack-%s")
+    form = AttackOptions(
+        {"modifier": 0, **({} if sent else {"target": next(iter(targets), "")}), **data.dict()}, auto_id="attack-%s"
+    )
     form.quiet = True  # type: ignore[attr-defined]
     form.fit(scene.rules)
     form.fields["target"] = Choice("Target", choices=[(pk, attacks.public_name(each)) for pk, each in targets.items()])
-    planned = form.attack(character, targets.get(data.get("target") or next(iter(targets), "")), weapon)
+    planned = form.attack(character, targets.get(form.data.get("target", "")), weapon)
     if sent:
         valid(form)
         return result_of(

@@ -1,4 +1,4 @@
-"""The journal of past sessions, and the taps on a log's lines."""
+"""Pages of the log, and the taps on its lines."""
 
 from uuid import UUID
 
@@ -19,40 +19,27 @@ from sessions.forms.log import NoteForm, PageForm, RewriteForm
 from sessions.log import reading
 from sessions.log.lines import line
 from sessions.log.reading import Viewer
-from sessions.models import Note, Session
+from sessions.models import Note
 from sessions.views.table import party_of
 
 PAGE = 100
 
 
-def _sessions(by: Member, viewer: Viewer) -> QuerySet[Session]:
-    sessions = by.campaign.nights.exclude(started_at=None).select_related("party").order_by("-started_at")
-    return sessions if viewer.cm else sessions.filter(party__in=viewer.parties)
-
-
 @member_view
-def journal(request: HttpRequest, by: Member) -> HttpResponse:
-    return render(request, "sessions/journal.html", {"sessions": _sessions(by, Viewer.of(by))})
-
-
-@member_view
-def session_log(request: HttpRequest, by: Member, session_id: UUID | None = None) -> HttpResponse:
-    """One session's log, or without one, what happened between sessions."""
+def between_sessions(request: HttpRequest, by: Member) -> HttpResponse:
     viewer = Viewer.of(by)
-    session = get_object_or_404(_sessions(by, viewer), pk=session_id) if session_id else None
     between = Q(session=None) | Q(session__in=by.campaign.nights.filter(started_at=None).values("pk"))
-    entries = reading.actions(by.campaign, viewer).filter(Q(session=session_id) if session else between)
-    return _page(request, by, viewer, entries, title=session or "Between sessions", session=session)
+    return log_page(request, by, viewer, reading.actions(by.campaign, viewer).filter(between), title="Between sessions")
 
 
 @character_view
 def history(request: HttpRequest, by: Member, character: Character) -> HttpResponse:
     viewer = Viewer.of(by)
     entries = reading.actions(by.campaign, viewer).filter(subjects__contains=[character.pk])
-    return _page(request, by, viewer, entries, title=f"The history of {character}")
+    return log_page(request, by, viewer, entries, title=f"The history of {character}")
 
 
-def _page(
+def log_page(
     request: HttpRequest, by: Member, viewer: Viewer, entries: QuerySet[Entry], **heading: object
 ) -> HttpResponse:
     form = PageForm(request.GET)

@@ -110,4 +110,4 @@ def start_session(request: HttpRequest, by: Member, party_id: UUID) -> HttpRespo
 @require_POST
 def end_session(request: HttpRequest, by: Member, session_id: UUID) -> HttpResponse:
     nights.end(by=by, session=get_object_or_404(by.campaign.nights, pk=session_id))
-    return done()
+    return redirect("session-awards", by.campaign_id, session_id)

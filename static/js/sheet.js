@@ -85,7 +85,24 @@
   });
   reminder.addEventListener("click", () => { putOff.clear(); typedAt = 0; prompt(); });
 
+  const handouts = () => [...document.querySelectorAll("#clues [data-handout]")];
+  let held = new Set(handouts().map((handout) => handout.dataset.handout));
+  function showHandout() {
+    if (Date.now() - typedAt < TYPING_PAUSE) return setTimeout(showHandout, 300);
+    const arrived = handouts().find((handout) => !held.has(handout.dataset.handout));
+    held = new Set(handouts().map((handout) => handout.dataset.handout));
+    const [dialog, body] = ["shown", "shown-body"].map((id) => document.getElementById(id));
+    if (arrived) {
+      body.replaceChildren(arrived.cloneNode(true));
+      show(dialog);
+    } else if (!held.has(body.firstElementChild?.dataset.handout)) {
+      dialog.close(); // it was taken back
+      body.replaceChildren();
+    }
+  }
+
   document.addEventListener("chill:live", () => {
+    showHandout();
     refreshOffers();
     prompt();
     own.querySelector("form[hx-get]")?.dispatchEvent(new Event("refresh"));

@@ -3,7 +3,7 @@
 // A form opts in with data-tap, and may add:
 //   data-once     ignore it while it is being sent      data-reset   clear it once it has worked
 //   data-inline   show general errors in it             data-into    put the reply into this element
-//   data-confirm  ask first
+//   data-confirm  ask first                             data-says    a notice to show once it has worked
 "use strict";
 {
   const PATIENCE = 8000;
@@ -62,6 +62,7 @@
     if (!form) return;
     if (response.headers.has("HX-Redirect")) return location.assign(response.headers.get("HX-Redirect"));
     if (form.closest("[data-reload]")) return location.reload();
+    if (form.dataset.says) chill.toast(form.dataset.says);
     if (form.dataset.into) htmx.swap(form.dataset.into, text, { swapStyle: "innerHTML" });
     if ("reset" in form.dataset && bodyOf(form) === tap.typed) form.reset();
     form.dispatchEvent(new CustomEvent("chill:sent", { bubbles: true, detail: text }));

@@ -138,7 +138,9 @@ def test_a_night(site, device, ruleset, edition):
 
     # The session ends, but stays readable.
     press(cm, "End session")
-    expect(newest(cm)).to_contain_text("Session 1 ends")
+    fill(cm, {f"{edition.insight} for Everyone": 2})
+    press(cm, "Give awards")
+    expect(pool(ada, "insight")).to_have_text("5")
     follow(cm, "House rules")
     fill(cm, {"Failure: Willpower lost": "1d3"})
     press(cm, "Save house rules")

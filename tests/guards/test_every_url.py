@@ -19,6 +19,7 @@ OUTCOMES = {
     "admin": (SIGN_IN, 403, SIGN_IN, SIGN_IN, 403),
     "member": (404, 404, IN, IN, IN),
     "owner": (404, 404, 403, IN, IN),
+    "those shown it": (404, 404, 404, IN, IN),
     "CM": (404, 404, 403, 403, IN),
 }
 NAMES = {
@@ -26,13 +27,14 @@ NAMES = {
     "account": "campaign-new password",
     "admin": "admin admin/login/ invite-to-site",
     "member": """campaign party character-new character-take journal session between-sessions reference print-blank
-        draft-start""",
-    "owner": """sheet sheet-stream roll raise attack answer history improve gear spells sheet-notes portrait-change portrait
-        print-sheet keep-a-copy draft draft-stream draft-change draft-finish""",
+        draft-start search recap""",
+    "owner": """sheet sheet-stream roll raise attack answer history improve gear spells sheet-notes portrait-change
+        portrait print-sheet keep-a-copy draft draft-stream draft-change draft-finish share""",
     "CM": """campaign-settings campaign-delete party-add party-rename house-rules invite replace-code invite-cm
         answer-knock player-link member-remove character-edit table table-stream session-start session-end note-add
-        note-rewrite panel card call answer-for entry own-rows own-row-add own-row print-party wish
-        bestiary foe fight blow""",
+        note-rewrite panel card call answer-for entry own-rows own-row-add own-row print-party wish bestiary foe fight
+        blow clues topic fact handout handout-add session-plan session-edit session-awards""",
+    "those shown it": "handout-picture",
 }
 RULES = {name: rule for rule, names in NAMES.items() for name in names.split()}
 
@@ -74,6 +76,8 @@ def test_every_url_as_every_role(db, ruleset):
             for method in ("get", "post"):
                 tried += 1
                 found = tuple(outcome(browser, method, url) for browser in browsers)
+                if name == "handout-picture" and method == "post":
+                    continue  # refused for its method, before anything is looked up
                 if found != OUTCOMES[RULES[name]]:
                     wrong.append((method, route, dict(zip(ROLES, found, strict=True))))
     assert tried > 100
@@ -89,7 +93,8 @@ def test_a_cms_own_campaign_is_no_way_to_anothers_things(db):
     before = theirs.campaign.entries.count()
     for route in crossed:
         for url in theirs.addresses(route):
-            assert cm.tap(url).status_code in (404, 422 if "knock" in route else 404), route
+            assert cm.tap(url).status_code in (404, 405, 422 if "knock" in route else 404), route
+            assert cm.get(url).status_code in (404, 405), route
     assert theirs.campaign.entries.count() == before
 
 

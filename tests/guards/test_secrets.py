@@ -14,7 +14,8 @@ from rules import editions
 from sessions import answers, calls, nights, notes, rest, rolling
 from sessions.calls import Side
 from sessions.fighting import attacks, foes, perils, turns
-from sessions.models import Call, Fight
+from sessions.memory import clues
+from sessions.models import Call, Fight, Handout
 from tests.guards.world import World, routes
 from tests.table import Browser
 
@@ -135,18 +136,38 @@ def a_revealed_creatures_name_and_figures(world):
     return ["MARK-wight", "MARK-lore", "MARK-form", "MARK-power", "613", "617", "619"]
 
 
+def preparation(world):
+    world.topic()
+    handout = Handout.objects.create(campaign=world.campaign, title="MARK-handout", jpeg=b"MARK-jpeg", has_picture=True)
+    world.ids["handout_id"].append(handout.pk)
+    for session in (world.party.nights.get(), nights.plan(by=world.cm, party=world.party)):
+        page = nights.page_of(session)
+        nights.write(by=world.cm, session=session, seen=page, values=page | {"preparation": "MARK-plan"})
+    world.ids["session_id"].append(session.pk)
+    return ["MARK-1", "The register", "MARK-handout", "MARK-jpeg", "MARK-plan"]
+
+
+def anothers_facts_and_whispers(world):
+    call = world.call(calls.check(world.party, [world.ada, world.tom], "stat:STR", topic=world.topic()))
+    world.answer(call, world.tom, 2)
+    world.answer(call, world.ada, world.campaign.rules.die)
+    clues.whisper(by=world.cm, to=world.tom, text="MARK-whisper")
+    return ["MARK-1", "MARK-4", "The register", "MARK-whisper"]
+
+
 def the_join_code(world):
     return [world.campaign.join_code]
 
 
 # These must leave a player's pages exactly as they were: no gap, no count, no traffic.
 TRACELESS = [cm_note, secret_check, secret_fear_check_waiting_and_held, secret_contest_undone]
-TRACELESS += [cm_notes_on_her_sheet, a_hidden_npc, a_hidden_creature_and_its_turn]
+TRACELESS += [cm_notes_on_her_sheet, a_hidden_npc, a_hidden_creature_and_its_turn, preparation]
 SECRETS = [*TRACELESS, applied_secret_consequences, hidden_odds, anothers_pools_and_targets, a_typed_opponents_number]
 SECRETS += [
     a_hidden_npc_beside_her,
     anothers_draft_notes_and_gear,
     a_revealed_creatures_name_and_figures,
+    anothers_facts_and_whispers,
     the_join_code,
 ]
 

@@ -34,6 +34,7 @@ class Night(RuleBasedStateMachine):
         self.savepoint = transaction.savepoint()
         self.table = Table(self.ruleset)
         self.cm, self.party, self.rules = self.table.cm, self.table.party, self.table.campaign.rules
+        self.topic = self.table.topic()
         self.cast = [self.table.ada, self.table.tom]
 
     def teardown(self):
@@ -87,7 +88,7 @@ class Night(RuleBasedStateMachine):
     def call(self, kind, secret):
         plans = {
             "fear": calls.fear(self.party, self.cast, Fear(6, mind_blasting=True), secret=secret),
-            "check": calls.check(self.party, self.cast, "stat:STR", secret=secret),
+            "check": calls.check(self.party, self.cast, "stat:WPR", secret=secret, topic=self.topic),
             "contest": calls.contest(self.party, *(calls.Side(c, "stat:STR") for c in self.cast), secret=secret),
         }
         self.act(calls.make, plan=plans[kind])

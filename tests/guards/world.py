@@ -11,7 +11,8 @@ from characters import drafts, papers
 from characters.models import Wish
 from sessions import nights, notes, rolling
 from sessions.fighting import turns
-from sessions.models import Blow, Session
+from sessions.memory import clues
+from sessions.models import Blow, Fact, Handout, Session, Topic
 from sessions.views.table import TABS
 from tests.table import Table
 
@@ -39,7 +40,14 @@ class World(Table):
         wish = Wish.objects.create(campaign=self.campaign, character=self.ada, key="stat:STR", level=1)
         stat = self.campaign.rules.stats[0].key
         own = Skill.objects.create(campaign=self.campaign, ruleset=ruleset, name="Dowsing", stats=[stat])
+        topic = Topic.objects.create(campaign=self.campaign, title="The diary")
+        handout = Handout.objects.create(campaign=self.campaign, title="A map", jpeg=b"map", has_picture=True)
+        clues.show(by=self.cm, thing=handout, to=[self.ada])
         self.ids = {
+            "topic_id": [topic.pk],
+            "fact_id": [Fact.objects.create(campaign=self.campaign, topic=topic, grade=1, text="It is wet").pk],
+            "handout_id": [handout.pk],
+            "clue_id": [self.ada.clues.get().pk],
             "draft_id": [drafts.start(by=self.priya, party=self.party).pk],
             "roll_id": [rolling.roll(by=self.priya, character=self.ada, what="stat:STR").uid],
             "foe_id": [self.place("Ghoul").pk],

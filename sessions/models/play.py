@@ -1,10 +1,11 @@
-from typing import Any
+"""Sessions, calls and notes."""
 
 from django.db import models
 
 from campaigns.models import Campaign, Identified, Party
-from catalog.models import Creature, Skill
+from catalog.models import Skill
 from characters.models import Character
+from sessions.models.clues import Topic
 
 
 class Session(Identified):
@@ -15,6 +16,12 @@ class Session(Identified):
     number = models.PositiveIntegerField()
     started_at = models.DateTimeField(null=True, help_text="Empty once its start is undone.")
     ended_at = models.DateTimeField(null=True)
+    game_start = models.DateTimeField(null=True, help_text="The party's clock when it began.")
+    game_end = models.DateTimeField(null=True)
+    # Outside the ledger:
+    title = models.TextField(blank=True)
+    write_up = models.TextField(blank=True)
+    preparation = models.TextField(blank=True, help_text="For CMs only.")
 
     class Meta:
         ordering = ["-number"]
@@ -37,6 +44,7 @@ class Call(Identified):
     party = models.ForeignKey(Party, models.CASCADE, related_name="+")
     kind = models.CharField(max_length=16, choices=Kind.choices)
     title = models.TextField()
+    topic = models.ForeignKey(Topic, models.RESTRICT, null=True, related_name="calls")
     story = models.TextField(blank=True)
     secret = models.BooleanField(default=False)
     veiled = models.BooleanField(default=False, help_text="Players see no modifier, target or odds.")
@@ -88,74 +96,3 @@ class Note(Identified):
 
     def __str__(self) -> str:
         return self.text
-
-
-class Foe(Identified):
-    """One creature in play, with its own figures, which later changes to the bestiary leave alone."""
-
-    fixes_ruleset = True
-
-    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="foes")
-    party = models.ForeignKey(Party, models.CASCADE, related_name="+")
-    creature = models.ForeignKey(Creature, models.RESTRICT, related_name="foes")
-    group = models.UUIDField(help_text="Shared by those that were placed together.")
-    name = models.TextField()
-    forms = models.JSONField()
-    present = models.BooleanField(default=False)
-    encounter = models.TextField(blank=True, help_text="While it waits off the table.")
-    known_as = models.TextField(blank=True, help_text="Empty while it is hidden.")
-    form = models.PositiveSmallIntegerField(default=0)
-    stamina_lost = models.PositiveIntegerField(default=0)
-    wounds = models.PositiveIntegerField(default=0)
-    dead = models.BooleanField(default=False)
-    created_at = models.DateTimeField(auto_now_add=True)
-
-    class Meta:
-        ordering = ["created_at"]
-
-    def __str__(self) -> str:
-        return self.name
-
-    @property
-    def hidden(self) -> bool:
-        return not self.known_as
-
-    @property
-    def figures(self) -> Any:
-        return self.forms[self.form]
-
-
-class Fight(Identified):
-    """A party's one fight, which has no round while there is none."""
-
-    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+")
-    party = models.OneToOneField(Party, models.CASCADE, related_name="+")
-    round = models.PositiveIntegerField(null=True)
-    order = models.JSONField(null=True)
-    turn = models.TextField(blank=True)
-    shown = models.TextField(blank=True, help_text="The last to have had the turn whom players can see.")
-
-    def __str__(self) -> str:
-        return "The fight"
-
-
-class Blow(Identified):
-    """Harm that waits for the CM. It has the id of the entry that first rolled it."""
-
-    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+")
-    party = models.ForeignKey(Party, models.CASCADE, related_name="+")
-    character = models.ForeignKey(Character, models.CASCADE, null=True, related_name="+")
-    foe = models.ForeignKey(Foe, models.CASCADE, null=True, related_name="+")
-    amounts = models.JSONField(null=True)
-    waiting = models.BooleanField(default=False)
-    created_at = models.DateTimeField(auto_now_add=True)
-
-    class Meta:
-        ordering = ["created_at"]
-
-    def __str__(self) -> str:
-        return f"the harm to {self.victim}"
-
-    @property
-    def victim(self) -> Foe | Character | None:
-        return self.foe or self.character

@@ -1,0 +1,64 @@
+"""A session's page, its awards, and the search."""
+
+from typing import Any
+from uuid import UUID
+
+from django import forms
+
+from campaigns.fields import Choice, EditForm, Form, Prose, Text, WholeNumber
+from characters import pools
+from characters.models import Character
+from rules.ruleset import Ruleset
+from sessions.memory.search import KINDS
+
+
+class SessionForm(EditForm):
+    title = Text("Title", 120, required=False)
+    clock = forms.DateTimeField(
+        label="The party’s in-game date, now",
+        required=False,
+        widget=forms.DateTimeInput({"type": "datetime-local"}, "%Y-%m-%dT%H:%M"),
+        help_text="Sleep and rest move it on.",
+    )
+    preparation = Prose(
+        "Your preparation, which players never see", 50_000, required=False, help_text="Markdown works."
+    )
+    write_up = Prose("Write-up, for everyone", 50_000, required=False, help_text="Markdown works.")
+
+    def conflict(self, key: str, value: Any) -> tuple[str, str]:
+        return key, f"This reads “{value}”"
+
+
+class AwardsForm(Form):
+    """One row for the party, and one for each character's exceptions."""
+
+    def __init__(self, data: Any, rules: Ruleset, characters: list[Character]) -> None:
+        super().__init__(data)
+        self.pools = [pool for pool in rules.pools.values() if not pool.limit]
+        self.names = {"party": "Everyone", **{str(character.pk): character.name for character in characters}}
+        for who, name in self.names.items():
+            for pool in self.pools:
+                field = WholeNumber(f"{pool.label} for {name}", -pools.MOST, pools.MOST, required=False)
+                field.widget.attrs["placeholder"] = "0" if who == "party" else "same"
+                self.fields[f"{who}-{pool.key}"] = field
+
+    def rows(self) -> list[tuple[str, list[forms.BoundField]]]:
+        return [(name, [self[f"{who}-{pool.key}"] for pool in self.pools]) for who, name in self.names.items()]
+
+    def amounts(self, character: Character) -> dict[str, int]:
+        given = (
+            (pool.key, self.cleaned_data[f"{character.pk}-{pool.key}"], self.cleaned_data[f"party-{pool.key}"])
+            for pool in self.pools
+        )
+        return {key: (usual or 0) if own is None else own for key, own, usual in given}
+
+
+class SearchForm(Form):
+    q = Text("Words", 200, required=False)
+    kind = Choice("Kind", choices=[("", "Everything"), *((kind, kind.title()) for kind in KINDS)], required=False)
+
+    def __init__(self, data: Any, characters: Any, sessions: Any) -> None:
+        super().__init__(data)
+        for name, things in (("character", characters), ("session", sessions)):
+            choices = [("", "Any"), *((thing.pk, str(thing)) for thing in things)]
+            self.fields[name] = forms.TypedChoiceField(choices=choices, coerce=UUID, empty_value=None, required=False)

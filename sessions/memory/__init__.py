@@ -1,0 +1,1 @@
+"""What the campaign remembers: clues, handouts, recaps, charts and search."""

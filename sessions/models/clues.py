@@ -1,0 +1,67 @@
+"""What the CM prepares, which is outside the ledger, and who knows it, which is inside."""
+
+from django.db import models
+
+from campaigns.models import Campaign, Identified
+from characters.models import Character
+
+
+class Prepared(Identified):
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="%(class)ss")
+    # Never deleted, because the ledger may name it.
+    removed = models.BooleanField(default=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        abstract = True
+        ordering = ["created_at"]
+
+
+class Topic(Prepared):
+    title = models.TextField()
+
+    def __str__(self) -> str:
+        return self.title
+
+
+class Fact(Prepared):
+    topic = models.ForeignKey(Topic, models.CASCADE, related_name="facts")
+    grade = models.PositiveSmallIntegerField(help_text="1 to 4, for the rule set's grades of success.")
+    text = models.TextField()
+
+    class Meta:
+        ordering = ["grade", "created_at"]
+
+    def __str__(self) -> str:
+        return self.text
+
+
+class Handout(Prepared):
+    title = models.TextField()
+    text = models.TextField(blank=True)
+    jpeg = models.BinaryField(null=True)
+    has_picture = models.BooleanField(default=False)
+    whisper = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return self.title
+
+
+class Clue(Identified):
+    """That one character knows one fact, or has one handout."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="clues")
+    character = models.ForeignKey(Character, models.CASCADE, related_name="clues")
+    fact = models.ForeignKey(Fact, models.CASCADE, null=True, related_name="clues")
+    handout = models.ForeignKey(Handout, models.CASCADE, null=True, related_name="clues")
+    known = models.BooleanField(default=False)
+    updated_at = models.DateTimeField(auto_now=True)
+
+    class Meta:
+        ordering = ["-updated_at"]
+        constraints = [
+            models.UniqueConstraint(fields=["character", "fact", "handout"], nulls_distinct=False, name="known_once")
+        ]
+
+    def __str__(self) -> str:
+        return str(self.character)

@@ -1,0 +1,80 @@
+"""Creatures in play, and fights."""
+
+from typing import Any
+
+from django.db import models
+
+from campaigns.models import Campaign, Identified, Party
+from catalog.models import Creature
+from characters.models import Character
+
+
+class Foe(Identified):
+    """One creature in play, with its own figures, which later changes to the bestiary leave alone."""
+
+    fixes_ruleset = True
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="foes")
+    party = models.ForeignKey(Party, models.CASCADE, related_name="+")
+    creature = models.ForeignKey(Creature, models.RESTRICT, related_name="foes")
+    group = models.UUIDField(help_text="Shared by those that were placed together.")
+    name = models.TextField()
+    forms = models.JSONField()
+    present = models.BooleanField(default=False)
+    encounter = models.TextField(blank=True, help_text="While it waits off the table.")
+    known_as = models.TextField(blank=True, help_text="Empty while it is hidden.")
+    form = models.PositiveSmallIntegerField(default=0)
+    stamina_lost = models.PositiveIntegerField(default=0)
+    wounds = models.PositiveIntegerField(default=0)
+    dead = models.BooleanField(default=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["created_at"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def hidden(self) -> bool:
+        return not self.known_as
+
+    @property
+    def figures(self) -> Any:
+        return self.forms[self.form]
+
+
+class Fight(Identified):
+    """A party's one fight, which has no round while there is none."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+")
+    party = models.OneToOneField(Party, models.CASCADE, related_name="+")
+    round = models.PositiveIntegerField(null=True)
+    order = models.JSONField(null=True)
+    turn = models.TextField(blank=True)
+    shown = models.TextField(blank=True, help_text="The last to have had the turn whom players can see.")
+
+    def __str__(self) -> str:
+        return "The fight"
+
+
+class Blow(Identified):
+    """Harm that waits for the CM. It has the id of the entry that first rolled it."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+")
+    party = models.ForeignKey(Party, models.CASCADE, related_name="+")
+    character = models.ForeignKey(Character, models.CASCADE, null=True, related_name="+")
+    foe = models.ForeignKey(Foe, models.CASCADE, null=True, related_name="+")
+    amounts = models.JSONField(null=True)
+    waiting = models.BooleanField(default=False)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["created_at"]
+
+    def __str__(self) -> str:
+        return f"the harm to {self.victim}"
+
+    @property
+    def victim(self) -> Foe | Character | None:
+        return self.foe or self.character

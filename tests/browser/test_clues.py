@@ -1,0 +1,59 @@
+from playwright.sync_api import expect
+
+from tests.browser.hands import assert_usable, fill, follow, press, roll_real, tab
+
+FACTS = {"Limited": "The ink is fresh", "Moderate": "One page is cut out", "Complete": "The vicar wrote it"}
+# Keeps all that the stream brings, from the next page on.
+RECORD = """window.heard = []; window.EventSource = class extends EventSource {
+    constructor(url) { super(url); this.addEventListener('message', (event) => heard.push(event.data)); } }"""
+
+
+def all_they_can_get(page):
+    """Their stream so far, sheet, recaps and search."""
+    found = [page.evaluate("heard.join()"), page.content()]
+    campaign = page.url.split("characters/")[0]
+    page.goto(f"{campaign}journal/")
+    page.get_by_role("link", name="under way").click()
+    expect(page.get_by_role("region", name="Recap")).to_be_visible()
+    assert_usable(page)
+    found += [page.content(), *(page.request.get(f"{page.url}recap/{query}").text() for query in ("", "?mine"))]
+    for query in ("q=diary", "kind=clues", "q=ink+or+page+or+vicar"):
+        page.goto(f"{campaign}search/?{query}")
+        found.append(page.content())
+    return found
+
+
+def test_two_players_earn_different_facts_and_hold_no_others(demo):
+    cm, ada, tom = demo("CM"), demo("Ada Marsh"), demo("Tom Brandt")
+    for phone in (ada, tom):
+        phone.add_init_script(RECORD)
+        phone.reload()
+    follow(cm, "Clues")
+    fill(cm, {"New topic": "The diary"})
+    press(cm, "Add topic")
+    topic = cm.get_by_role("region", name="The diary")
+    for grade, text in FACTS.items():
+        cm.wait_for_load_state()
+        fill(topic, {"New fact": text})
+        topic.get_by_label("Grade needed").last.select_option(label=grade)
+        press(topic, "Add fact")
+        expect(topic.locator("summary", has_text=text)).to_be_visible()
+    cm.wait_for_load_state()
+    cm.get_by_label("Who").nth(-2).select_option(label="Tom Brandt")
+    fill(cm, {"Whisper": "You are being watched"})
+    with cm.expect_navigation():
+        press(cm, "Whisper")
+    expect(tom.get_by_role("dialog")).to_contain_text("You are being watched")
+    press(tom, "Keep it under Clues")
+
+    follow(cm, "Table")
+    tab(cm, "Check").get_by_label("Clues from").select_option(label="The diary")
+    press(cm, "Call check")
+    expect(roll_real(ada, 8)).to_contain_text("One page is cut out")  # PER 13, made by 5
+    expect(roll_real(tom, 14)).to_contain_text("The ink is fresh")  # PER 14, made exactly
+
+    for phone, earned in ((ada, ["Limited", "Moderate"]), (tom, ["Limited"])):
+        texts = all_they_can_get(phone)
+        assert [grade for grade, fact in FACTS.items() if any(fact in text for text in texts)] == earned
+        assert all(FACTS["Limited"] in texts[place] for place in (0, 1, 2, 4, 5))
+        assert any("being watched" in text for text in texts) == (phone is tom)
