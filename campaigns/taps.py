@@ -53,6 +53,9 @@ def serve(request: HttpRequest, by: Member, view: Callable[[], HttpResponse]) ->
     request.member = by  # type: ignore[attr-defined]  # for the page's navigation
     scripted = KEY_HEADER in request.headers
     try:
+        # Postgres cannot hold or look for a NUL, and not every value goes through a form field.
+        if any("\0" in value for sent in (request.GET, request.POST) for _, values in sent.lists() for value in values):
+            raise Refused("That text holds a NUL character, which cannot be stored. Type it again.")
         response = _once(request, by, view) if request.method == "POST" else view()
     except Refused as refusal:
         if scripted:

@@ -74,13 +74,15 @@ def _revision(by: Member, entry: Entry, source: Dice) -> Iterator[tuple[ledger.R
                 f"That roll can no longer change, because “{built.summary}” follows from it. Undo that first."
             )
         result = Result(**entry.data["roll"])
-        before = result.grade
+        before, losses = result.grade, result.losses
         result.entry = str(recording.entry.uid)
         yield recording, result
         if result.character:
             _take_back(recording, result)
         if result.grade != before:
             rolling.work_out(recording, result, rolling.Throw(source=source))
+            if result.raised:  # new dice must not make it worse
+                result.losses = {pool: min(loss, losses.get(pool, loss)) for pool, loss in result.losses.items()}
             blows.offer(recording, result, source)
         if result.seat:
             answers.conclude(recording, recording.load(Seat.objects.all(), [UUID(result.seat)])[0], result)

@@ -15,7 +15,7 @@ from rules.checks import Check, Target
 from sessions import attempts, rolling
 from sessions.attempts import Attempt
 from sessions.fighting import blows
-from sessions.fighting.turns import Fighter
+from sessions.fighting.turns import Fighter, is_dead
 from sessions.models import Foe
 from sessions.results import Result
 from sessions.rolling import APP_DICE, Throw
@@ -59,6 +59,7 @@ def attempt(attack: Attack, catalog: Catalog) -> Attempt:
         found = weapon and attempts.of_sheet(sheet, holding_key("skill", weapon.skill_id), attack.modifier)
         made = found or Attempt(rules, attacker, attacker.name, "", Check(Target.of(0)))
         obstacle = "" if found else f"{attacker} cannot use that untrained. Choose another weapon."
+    obstacle = f"{public_name(attacker)} is dead." if is_dead(attacker, rules) else obstacle
     target = rules.combat.called_shot(made.check.target) if attack.called_shot else made.check.target
     check = Check(target, advantage=attack.advantage, disadvantage=attack.disadvantage)
     what = f"{weapon or 'attack'} at {public_name(attack.target)}" if attack.target else str(weapon or "Attack")

@@ -28,6 +28,10 @@ def offer(recording: ledger.Recording, result: Result, dice: Dice) -> None:
     stored = Blow.objects.filter(pk=harm["blow"]).first()
     if stored and not stored.waiting and stored.amounts:
         raise Refused("That roll can no longer change, because the Chill Master has dealt with its harm.")
+    if stored and stored.amounts and result.raised:
+        # New dice must not make a raised roll the worse one: not for an attacker, and not for a victim who resists.
+        better = min if harm["rank"] is None else max
+        amounts = {pool: better(amount, stored.amounts[pool]) for pool, amount in amounts.items()}
     if not (stored or amounts):
         return
     blow = Blow(
@@ -84,7 +88,8 @@ def settle(*, by: Member, blow: Blow, amounts: Mapping[str, int] | None, dies: b
             foes.harm(recording, foe := recording.fresh(blow.foe), stamina, wounds)
             recording.set(foe, "dead", foe.dead or dies)
         elif blow.character:
-            _hurt(recording, recording.fresh(blow.character), stamina, wounds, dies=dies)
+            _hurt(recording, character := recording.fresh(blow.character), stamina, wounds, dies=dies)
+            dies = character.fate == Character.Fate.DEAD
         entry.summary = f"{blow.victim} {'dies' if dies else 'is hurt'}"
     return entry
 

@@ -8,29 +8,9 @@ from uuid import UUID
 from characters.models import Character
 from rules.ruleset import Ruleset
 from sessions.fighting.attacks import public_name
-from sessions.fighting.turns import Fighter
+from sessions.fighting.foes import Standing
+from sessions.fighting.turns import Fighter, is_dead
 from sessions.models import Blow, Fight, Foe
-
-
-@dataclass(frozen=True)
-class Standing:
-    """A creature with what is left of it."""
-
-    foe: Foe
-    stamina: int | None
-    most: int | None
-    conditions: tuple[str, ...]
-
-    @classmethod
-    def of(cls, foe: Foe, rules: Ruleset) -> "Standing":
-        most = foe.figures["stats"].get(rules.combat.stamina_stat)
-        stamina = None if most is None else max(0, most - foe.stamina_lost)
-        return cls(
-            foe,
-            stamina,
-            most,
-            ("dead",) if foe.dead else rules.combat.conditions(stamina, foe.wounds, foe.figures["boxes"]),
-        )
 
 
 @dataclass(frozen=True)
@@ -57,7 +37,7 @@ class Board:
     @cached_property
     def fighters(self) -> dict[str, Fighter]:
         found: list[Fighter] = [*self.foes, *self.characters]
-        return {str(each.pk): each for each in found}
+        return {str(each.pk): each for each in found if not is_dead(each, self.rules)}
 
     @cached_property
     def fight(self) -> Fight | None:
@@ -104,7 +84,7 @@ class Board:
 
     def bystanders(self) -> dict[str, Fighter]:
         fighting = {turn.id for turn in self.order()}
-        return {pk: each for pk, each in self.fighters.items() if pk not in fighting}
+        return {pk: each for pk, each in self.fighters.items() if pk not in fighting and getattr(each, "here", True)}
 
     def blows(self) -> list[tuple[Blow, bool]]:
         """Each with whether the CM must say if the victim dies."""

@@ -1,6 +1,7 @@
 """Placing, revealing and changing creatures. Players learn nothing but the name that the CM gives one."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 from uuid import uuid4
 
@@ -12,11 +13,34 @@ from catalog.models import Creature
 from characters.wording import listed
 from rules import creatures
 from rules.dice import FAIR, Dice
+from rules.ruleset import Ruleset
 from sessions.models import Foe
 
 KIND = "creature"
 MOST = 100
+DEAD = "dead"
 HARM = ("stamina_lost", "wounds")
+
+
+@dataclass(frozen=True)
+class Standing:
+    """A creature with what is left of it."""
+
+    foe: Foe
+    stamina: int | None
+    most: int | None
+    conditions: tuple[str, ...]
+
+    @classmethod
+    def of(cls, foe: Foe, rules: Ruleset) -> "Standing":
+        most = foe.figures["stats"].get(rules.combat.stamina_stat)
+        stamina = None if most is None else max(0, most - foe.stamina_lost)
+        return cls(
+            foe,
+            stamina,
+            most,
+            (DEAD,) if foe.dead else rules.combat.conditions(stamina, foe.wounds, foe.figures["boxes"]),
+        )
 
 
 class FoeTracker(ledger.AttributeTracker[Foe]):
@@ -40,6 +64,15 @@ class FoeTracker(ledger.AttributeTracker[Foe]):
                 )
 
 
+def _names(name: str, count: int, taken: set[str]) -> list[str]:
+    """The first that are free. One alone needs no number."""
+    names = (
+        name if n == count == 1 and f"{name} 1" not in taken else f"{name} {n}"
+        for n in range(1, len(taken) + count + 1)
+    )
+    return [each for each in names if each not in taken][:count]
+
+
 def place(
     *, by: Member, party: Party, creature: Creature, count: int, rolled: bool, encounter: str = "", dice: Dice = FAIR
 ) -> list[Foe]:
@@ -49,9 +82,9 @@ def place(
         raise Refused(f"How many: place from 1 to {MOST} at once, such as 4.", field="count")
     with ledger.record(by, KIND, party=party.pk, audience=Audience.CM) as recording:
         combat, group, powers = recording.rules.combat, uuid4(), creature.powers()
-        first = Foe.objects.filter(party=party, creature=creature, present=True).count() + 1
+        taken = set(Foe.objects.filter(party=party, creature=creature, present=True).values_list("name", flat=True))
         foes = []
-        for number in range(first, first + count):
+        for name in _names(creature.name, count, taken):
             forms = [
                 creatures.individual(form, combat.creature_stats, dice if rolled else None) for form in creature.forms
             ]
@@ -64,7 +97,6 @@ def place(
                     }
                     for power, level in powers
                 ]
-            name = f"{creature} {number}" if count > 1 or number > 1 else creature.name
             foe = Foe(campaign=recording.campaign, party=party, creature=creature, group=group, name=name, forms=forms)
             foe.encounter = encounter
             recording.set(recording.add(foe), "present", True)
@@ -104,6 +136,9 @@ def change_form(*, by: Member, foe: Foe, form: int) -> Entry:
     """Harm that it has taken stays with it."""
     if not 0 <= form < len(foe.forms):
         raise Refused(f"{foe} has no such form.")
+    boxes = foe.forms[form]["boxes"]
+    if boxes and foe.wounds >= boxes:
+        raise Refused(f"{foe} has {foe.wounds} wounds, which would kill that form. Heal it to under {boxes} first.")
     return _change(by, [foe], f"{foe} takes the form {foe.forms[form]['name']}", form=form)
 
 
@@ -114,8 +149,7 @@ def reveal(*, by: Member, foes: Sequence[Foe], name: str) -> Entry:
             raise Refused("The players can see that already.")
         # Numbered as they are revealed, since the CM's own numbers would betray those still hidden.
         taken = set(Foe.objects.filter(party_id=foes[0].party_id, present=True).values_list("known_as", flat=True))
-        names = (name if n == 1 and len(hidden) == 1 else f"{name} {n}" for n in range(1, len(taken) + len(hidden) + 2))
-        for foe, known_as in zip(hidden, (each for each in names if each not in taken), strict=False):
+        for foe, known_as in zip(hidden, _names(name, len(hidden), taken), strict=True):
             recording.set(foe, "known_as", known_as)
         recording.entry.summary = f"{name} appears" + f", {len(hidden)} of them" * (len(hidden) > 1)
     return recording.entry

@@ -13,17 +13,26 @@ from campaigns.models import Audience, Entry, Member, Party
 from campaigns.refusal import Refused
 from characters.models import Character
 from rules.dice import FAIR, Dice
+from rules.ruleset import Ruleset
+from rules.sheet import Sheet
+from sessions.fighting.foes import DEAD, Standing
 from sessions.models import Fight, Foe
 
 KIND = "turn"
 Fighter = Character | Foe
 
 
-def fighters(party: Party) -> dict[str, Fighter]:
+def is_dead(fighter: Fighter, rules: Ruleset) -> bool:
+    if isinstance(fighter, Foe):
+        return DEAD in Standing.of(fighter, rules).conditions
+    return DEAD in (fighter.fate, *rules.conditions(Sheet(fighter.stats, fighter.pools)))
+
+
+def fighters(party: Party, rules: Ruleset) -> dict[str, Fighter]:
     """All who could be in a fight, by id."""
     found: list[Fighter] = [character for character in party.characters.filter(active=True) if character.at_table]
     found += Foe.objects.filter(party=party, present=True, encounter="")
-    return {str(each.pk): each for each in found}
+    return {str(each.pk): each for each in found if not is_dead(each, rules)}
 
 
 def _agility(fighter: Fighter) -> int:
@@ -39,7 +48,7 @@ class _Step:
         self.fight = (
             recording.fresh(stored) if stored else recording.add(Fight(campaign=recording.campaign, party=party))
         )
-        self.fighters = fighters(party)
+        self.fighters = fighters(party, recording.rules)
         self.round, self.turn, self.shown = self.fight.round or 0, self.fight.turn, self.fight.shown
         self.order: list[dict[str, Any]] = list(self.fight.order or ())
 
@@ -102,9 +111,7 @@ def _step(by: Member, party: Party, dice: Dice = FAIR, *, starting: bool = False
 def start(*, by: Member, party: Party, dice: Dice = FAIR) -> Entry:
     """With everyone who is here, and every creature on the table."""
     with _step(by, party, dice, starting=True) as step:
-        step.order = [
-            {"id": pk} for pk, each in step.fighters.items() if isinstance(each, Foe) or (each.here and not each.fate)
-        ]
+        step.order = [{"id": pk} for pk, each in step.fighters.items() if isinstance(each, Foe) or each.here]
         step.new_round(again=True)
         step.entry.summary = "A fight begins"
     return step.entry
@@ -144,13 +151,17 @@ def join(*, by: Member, party: Party, who: str, initiative: int | None = None, d
         fighting = any(place["id"] == who for place in step.order)
         if fighting and initiative is None:
             raise Refused("Initiative: type a number, such as 12.", field="initiative")
-        at_top = step.index(step.turn) == 0
+        at = step.index(step.turn)
         place = step.rolled(who) | ({} if initiative is None else {"initiative": initiative})
         step.order = [other for other in step.order if other["id"] != who]
         step.insert(place)
-        if at_top and fighting:  # the table is still calling out its dice, and nobody has acted
+        if fighting and at == 0:  # the table is still calling out its dice, and nobody has acted
             step.shown = ""
             step.give_turn(0)
+        elif who == step.turn and step.index(who) < at:
+            raise Refused("It is their turn, and those above have acted. Raise it next round.", field="initiative")
+        elif who == step.turn:  # those whom they now follow have still to act
+            step.give_turn(at)
         step.entry.summary = (
             f"{step.fighters[who]} {'has initiative' if fighting else 'joins the fight at'} {place['initiative']}"
         )

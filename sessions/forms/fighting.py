@@ -4,6 +4,7 @@ from functools import cached_property
 from typing import Any
 
 from django import forms
+from django.http import QueryDict
 
 from campaigns.fields import Choice, Stepper, Text, WholeNumber, valid
 from campaigns.models import Member
@@ -73,26 +74,26 @@ class FightTab(RolledTab, AttackOptions):
         self.fit(self.rules)
         self.fighters, fight = self.board.fighters, self.board.fight
         self.turn = fight.turn if fight and fight.turn in self.fighters else next(iter(self.fighters), "")
-        # The attacker follows the turn, until the CM chooses another within it.
-        stale = not self.sent and self.data.get("turn") != self.turn
-        self.attacker = None if stale else self.fighters.get(self.data.get("attacker", ""))
-        self.attacker = self.attacker or self.fighters.get(self.turn)
+        # The attacker follows the turn, until the CM chooses another within it. New ids make the page start afresh.
+        self.auto_id = f"fight-{self.turn}-%s"
+        if not self.sent and self.data.get("turn") != self.turn:
+            self.data = QueryDict("modifier=0", mutable=True)
+        self.attacker = self.fighters.get(self.data.get("attacker", "")) or self.fighters.get(self.turn)
+        self.acting = str(self.attacker.pk) if self.attacker else ""
         self.weapons = self._weapons()
         others = sorted(self.fighters.items(), key=lambda item: isinstance(item[1], type(self.attacker)))
         targets = {pk: each for pk, each in others if each != self.attacker}
         for name, choices in (("attacker", self.fighters), ("weapon", self.weapons), ("target", targets)):
             options = [(pk, str(each or "Its own attack")) for pk, each in choices.items()]
             self.fields[name] = Choice(name.title(), choices=options, initial=next(iter(choices), None))
-            self.fields[name].widget.attrs["id"] = (
-                f"fight-{name}-{self.turn if name == 'attacker' else self.attacker and self.attacker.pk}"
-            )
+        self.fields["attacker"].initial = self.acting
         self.fields["dodge_die"] = WholeNumber("Dodge die", 1, self.rules.die, required=False)
-        if self.data and not self.sent and self.attacker:
+        for name in ("weapon", "target"):
+            self.fields[name].widget.attrs["id"] = f"fight-{name}-{self.acting}"
+        if not self.sent and self.data.get("acting") != self.acting:
             self.data = self.data.copy()  # type: ignore[attr-defined]
-            self.data["attacker"] = str(self.attacker.pk)
-            for name in ("weapon", "target") if stale else ():
+            for name in ("attacker", "weapon", "target"):
                 self.data[name] = self.fields[name].initial
-        self.fields["attacker"].initial = self.turn
 
     def _weapons(self) -> dict[str, Weapon | None]:
         if isinstance(self.attacker, Character):

@@ -63,7 +63,7 @@ def line(entry: Entry, viewer: Viewer, rules: Ruleset) -> Line:
     )
     by_name: dict[str, list[str]] = {}
     for change in changes:
-        by_name.setdefault(change.name, []).append(change_text(change))
+        by_name.setdefault(change.name, []).append(change_text(change, rules))
     if len(by_name) > 1:
         made.folded = [f"{name}: {', '.join(texts)}" for name, texts in by_name.items()]
     else:
@@ -74,8 +74,11 @@ def line(entry: Entry, viewer: Viewer, rules: Ruleset) -> Line:
     return made
 
 
-def change_text(change: Change) -> str:
-    return moved_text(change.field, change.label, change.before, change.after)
+def change_text(change: Change, rules: Ruleset) -> str:
+    values = [change.before, change.after]
+    if rules.level_names and change.field.startswith(("skill:", "discipline:")):
+        values = [None if level is None else rules.level_name(level) for level in values]
+    return moved_text(change.field, change.label, *values)
 
 
 def moved_text(key: str, label: str, before: Any, after: Any) -> str:
@@ -83,6 +86,8 @@ def moved_text(key: str, label: str, before: Any, after: Any) -> str:
         return "becomes an NPC" if after else "is no longer an NPC"
     if key.startswith("condition:"):
         return label if after else f"no longer {label}"
+    if key == "fate":
+        return after or "back in play"
     if key == "reaction":
         return after or f"no longer “{before}”"
     return f"{label} {'none' if before is None else before} → {'none' if after is None else after}"

@@ -69,6 +69,12 @@ def fight(request: HttpRequest, by: Member, party_id: UUID) -> HttpResponse:
     match action := request.POST.get("do", ""):
         case "join":
             turns.join(by=by, party=party, who=who, **valid(InitiativeForm(request.POST)).cleaned_data)
+        case "join-all":
+            for pk in Scene(by.campaign).board(party.pk).bystanders():
+                turns.join(by=by, party=party, who=pk)
+        case "apply-all":
+            for waiting in Blow.objects.filter(party=party, waiting=True):
+                blows.settle(by=by, blow=waiting, amounts=waiting.amounts)
         case "leave":
             turns.leave(by=by, party=party, who=who)
         case "bring":
@@ -107,7 +113,8 @@ def attack(request: HttpRequest, by: Member, character: Character) -> HttpRespon
         if not each.hidden and each != character
     }
     form = AttackOptions(
-        {"modifier": 0, **({} if sent else {"target": next(iter(targets), "")}), **data.dict()}, auto_id="attack-%s"
+        {"modifier": 0, **({} if sent or "modifier" in data else {"target": next(iter(targets), "")}), **data.dict()},
+        auto_id="attack-%s",
     )
     form.quiet = True  # type: ignore[attr-defined]
     form.fit(scene.rules)

@@ -9,12 +9,11 @@
     beforeAttributeUpdated: (name, element) => !(THEIRS.has(name) || (name === "value" && element.matches(TYPED))),
     beforeNodeRemoved: (node) => !node.hasAttribute?.("data-kept"),
     beforeNodeMorphed(node) {
-      if (node.nodeName === "SELECT") chosen.set(node, node.value);
+      if (node.nodeName === "SELECT" && node.options.length) chosen.set(node, node.value);
     },
     afterNodeMorphed(node) {
-      // Options are matched by position, so a new one would shift the choice.
-      const value = chosen.get(node);
-      if (value !== undefined && [...node.options].some((option) => option.value === value)) node.value = value;
+      // Options are matched by position, so a new one would shift the choice. If the choice has gone, none is made.
+      if (chosen.has(node)) node.value = chosen.get(node);
     },
   });
 }

@@ -64,3 +64,16 @@ def test_three_rounds_with_a_hidden_creature(demo, edition):
     expect(hers.get_by_role("heading")).to_contain_text("Round 3")
     press(cm, "End the fight")
     expect(hers).to_have_count(0)
+
+
+def test_a_target_that_leaves_is_not_swapped_for_another(demo):
+    cm, ada = demo("CM"), demo("Ada Marsh")
+    place(cm, "Ghoul")
+    press(cm, "Reveal Ghoul")
+    expect(newest(cm)).to_contain_text("appears")
+    tab(ada, "Gear").get_by_role("button", name="Light pistol Strike Rank").click()
+    expect(target := ada.get_by_label("Target").locator("option:checked")).to_have_text("A crouching thing")
+    press(cm, "Remove Ghoul")
+    expect(target).to_have_count(0)
+    press(ada.get_by_role("dialog"), "Roll")
+    expect(ada.get_by_role("alert")).to_contain_text("Target: choose one")

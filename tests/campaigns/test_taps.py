@@ -34,3 +34,7 @@ def test_a_post_without_its_csrf_token_is_told_to_reload(table):
     assert response.status_code == 403
     assert "Reload" in response.json()["errors"][""]
     assert now(table.ada).pools["luck"] == 12
+
+
+def test_a_nul_character_is_refused(table):
+    assert "NUL" in Browser(table.cm).tap(table.url("fight", table.party), do="bring", who="a\0").json()["errors"][""]

@@ -106,3 +106,18 @@ def test_the_demo_pushes_awards_ends_streams_and_stops_with_one_open():
             server.process.terminate()
             assert list(hers) == []
         assert server.process.wait(60) == 0
+
+
+def test_a_fight_survives_a_restart(cluster, folder):
+    env = {"DATABASE_URL": new_database(cluster), "CHILL_DATA": folder}
+    with Server(**env) as server:
+        cm = Visitor(server.link("account"), **ACCOUNT)
+        made = cm.tap("/campaigns/new/", name="Greywater", party="The envoys", ruleset="d20")
+        cm.page = cm.get(str(made.url).removesuffix("invite/"))
+        table = str(cm.page.url)
+        cm.tap(f"{table}panel/creatures/", creature=cm.find(r'value="([^"]+)">Zombie<'), count=1)
+        for step in ("start", "next"):
+            cm.tap(f"{table}fight/", do=step)
+        server.process.kill()
+    with Server(port=server.port, **env):
+        assert '<h2 class="grow">Round 2</h2>' in cm.get(table).text

@@ -73,7 +73,15 @@ def test_outnumbering_costs_10_a_step(creatures, target):
 
 @pytest.mark.parametrize(
     ("rank", "faces", "stamina", "wounds"),
-    [(1, [1], 0, 0), (3, [5], 5, 0), (4, [7, 2], 7, 1), (7, [3, 10, 1, 8, 3], 22, 3), (13, [2] * 9, 30, 16)],
+    [
+        (1, [1], 0, 0),
+        (3, [5], 5, 0),
+        (4, [7, 2], 7, 1),
+        (7, [3, 10, 1, 8, 3], 22, 3),
+        (13, [2] * 9, 30, 16),
+        (5, [2, 2, 2], 4, 2),
+        (10, [9, 2, 4, 10, 5, 6, 5, 8], 50, 24),
+    ],
 )
 def test_damage(rank, faces, stamina, wounds):
     done = percentile.damage(rank, Fixed(faces))

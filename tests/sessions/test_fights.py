@@ -209,3 +209,47 @@ def test_poison_costs_1d10_for_each_grade_left(table):
     table.answer(Call.objects.get(), table.ada, 49, rolled=[7, 4])  # Low, against Stamina 50
     apply(table)
     assert now(table.ada).pools["stamina"] == 39
+
+
+def test_the_dead_have_no_turn_and_are_no_target(table):
+    foes.adjust(by=table.cm, foe=(rat := table.place("Rat")), wounds=3)
+    turns.start(by=table.cm, party=table.party)
+    assert (
+        set(board(table).fighters)
+        == {turn.id for turn in board(table).order()}
+        == {str(table.ada.pk), str(table.tom.pk)}
+    )
+    with pytest.raises(Refused, match="is dead"):
+        attacks.strike(by=table.cm, attack=Attack(rat, table.ada, None))
+
+
+def test_lowering_the_initiative_of_whoever_is_acting_skips_nobody(table):
+    table.place("Zombie")
+    turns.start(by=table.cm, party=table.party, dice=Fixed([9, 5, 1]))
+    turns.next_turn(by=table.cm, party=table.party)
+    turns.join(by=table.cm, party=table.party, who=str(table.tom.pk), initiative=0)
+    assert [(turn.name[0], turn.current) for turn in board(table).order()] == [("A", False), ("Z", True), ("T", False)]
+
+
+def test_no_two_creatures_share_a_name(table):
+    foes.remove(by=table.cm, foes=[table.place("Zombie", 3)])
+    table.place("Zombie", 2)
+    assert sorted(map(str, board(table).foes)) == ["Zombie 1", "Zombie 2", "Zombie 3", "Zombie 4"]
+
+
+def test_another_attacker_starts_with_its_own_weapon(table):
+    vampire, pistol = table.place("Vampire"), table.row("weapon", "Light pistol")
+    chosen = {"turn": vampire.pk, "acting": table.ada.pk, "attacker": vampire.pk, "weapon": pistol.pk}
+    assert "Strike Rank 6" in Browser(table.cm).read(table.url("panel", table.party, "fight"), **chosen)
+
+
+def test_a_form_that_its_wounds_would_kill_is_refused(table):
+    foes.adjust(by=table.cm, foe=table.place("Vampire"), wounds=12)
+    with pytest.raises(Refused, match="would kill that form"):
+        foes.change_form(by=table.cm, foe=Foe.objects.get(), form=1)
+
+
+def test_a_raised_hit_never_does_less(table):
+    table.award(table.ada, insight=1)
+    revising.raise_grade(by=table.cm, entry=shoot(table, table.tom, 65, *[9] * 5), points=1, source=Fixed([1] * 7))
+    assert waiting() == [(36, 9)]

@@ -48,6 +48,11 @@ def test_a_cip_works_a_fear_loss_out_again_in_one_undoable_step(table):
     assert table.agrees()
 
 
+def test_a_cip_never_makes_a_loss_worse(table):
+    spend(table, table.answer(table.fear(-20), table.ada, 99, loss=2), 1, 9)
+    assert now(table.ada).pools["willpower"] == 64
+
+
 def test_a_third_cip_is_refused(table):
     second = spend(table, spend(table, roll(table, 99), 1), 1, by=table.cm)
     assert result(second).outcome == "Medium"
