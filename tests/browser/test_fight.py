@@ -13,6 +13,15 @@ def place(cm, creature):
     expect(card(cm, creature)).to_be_visible()
 
 
+def apply(cm, victim, stamina):
+    """The CM changes the harm first, so that the dice kill nobody."""
+    fill(harm := cm.get_by_role("form", name=f"Harm to {victim}"), {"Stamina": stamina})
+    for wounds in harm.get_by_label("Wounds").all():
+        wounds.fill("0")
+    press(harm, "Apply")
+    expect(harm).to_have_count(0)
+
+
 @pytest.mark.parametrize("ruleset", EDITIONS)
 def test_three_rounds_with_a_hidden_creature(demo, edition):
     cm, ada = demo("CM"), demo("Ada Marsh")
@@ -40,9 +49,7 @@ def test_three_rounds_with_a_hidden_creature(demo, edition):
                 ada.get_by_role("button", name="Light pistol Strike Rank").click()
                 expect(roll_real(ada, 3)).to_contain_text("Light pistol at A shambling figure")
                 press(ada, "Back to my sheet")
-                fill(harm := cm.get_by_role("form", name="Harm to Zombie"), {"Stamina": 2})
-                press(harm, "Apply")
-                expect(harm).to_have_count(0)
+                apply(cm, "Zombie", stamina=2)
             elif "Zombie" in acting and number == 1:
                 panel = tab(cm, "Fight")
                 expect(panel.get_by_label("Attacker").locator("option:checked")).to_have_text("Zombie")
@@ -50,9 +57,7 @@ def test_three_rounds_with_a_hidden_creature(demo, edition):
                 was = int(pool(ada, "stamina").inner_text())
                 fill(panel, {"Die": 2})
                 press(panel, "Attack")
-                fill(harm := cm.get_by_role("form", name="Harm to Ada Marsh"), {"Stamina": 1})
-                assert_usable(cm)
-                press(harm, "Apply")
+                apply(cm, "Ada Marsh", stamina=1)
                 expect(pool(ada, "stamina")).to_have_text(str(was - 1))
             expect(hers.get_by_role("listitem")).to_have_count(3)
             assert not any(name in ada.content() for name in ("Vampire", "Zombie", "tall stranger"))
@@ -70,7 +75,10 @@ def test_a_target_that_leaves_is_not_swapped_for_another(demo):
     cm, ada = demo("CM"), demo("Ada Marsh")
     place(cm, "Ghoul")
     press(cm, "Reveal Ghoul")
-    expect(newest(cm)).to_contain_text("appears")
+    expect(cm.get_by_role("tab", name="Fear")).to_have_attribute("aria-selected", "true")
+    press(tab(cm, "Fight"), "Start a fight")
+    expect(ada.get_by_role("region", name="Turn order")).to_be_visible()
+    assert_usable(cm)
     tab(ada, "Gear").get_by_role("button", name="Light pistol Strike Rank").click()
     expect(target := ada.get_by_label("Target").locator("option:checked")).to_have_text("A crouching thing")
     press(cm, "Remove Ghoul")
