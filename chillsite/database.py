@@ -3,7 +3,7 @@
 import os
 import secrets
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
@@ -14,10 +14,11 @@ from django.conf import settings
 from django.core.management import CommandError, call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
 
 from campaigns import taps
 from catalog import starter
-from chillsite import dumps
+from chillsite import backups
 from chillsite.folders import data_folder
 from chillsite.models import Setting
 from chillsite.postgres.binaries import OLDEST
@@ -55,11 +56,11 @@ def _require_reachable() -> None:
 
 
 @contextmanager
-def connected(private: Path | None = None) -> Iterator[Cluster | None]:
+def connected(private: Path | None = None, *, at_least: int = OLDEST) -> Iterator[Cluster | None]:
     """The site's database as it is, or else a private one in the given folder."""
     with ExitStack() as stack:
         url = None if private else os.environ.get("DATABASE_URL")
-        cluster = None if url else stack.enter_context(Cluster(private or data_folder()).running())
+        cluster = None if url else stack.enter_context(Cluster(private or data_folder(), at_least).running())
         point_at(cluster.url if cluster else url or "")
         _require_reachable()
         connection.settings_dict["OPTIONS"]["pool"] = POOL
@@ -86,17 +87,20 @@ def prepare() -> None:
         settings.SECRET_KEY = kept.value
 
 
+def is_newer(applied: Iterable[tuple[str, str]]) -> bool:
+    """Whether a database with these migrations is ahead of this Chill."""
+    known = MigrationLoader(None)
+    return any(app in known.migrated_apps and (app, name) not in known.disk_migrations for app, name in applied)
+
+
 def _migrate() -> None:
     executor = MigrationExecutor(connection)
     applied = executor.loader.applied_migrations
-    if any(
-        app in executor.loader.migrated_apps and (app, name) not in executor.loader.disk_migrations
-        for app, name in applied
-    ):
+    if is_newer(applied):
         raise CommandError("This database was last used by a newer Chill; upgrade Chill to open it.")
     if not executor.migration_plan(executor.loader.graph.leaf_nodes()):
         return
     if applied:
-        backup = dumps.dump_to_backups(parameters(), "before-upgrade")
+        backup = backups.keep(parameters(), "before-upgrade")
         print(f"Upgrading the database. A backup of it is in {backup}.", file=sys.stderr)
     call_command("migrate", verbosity=0, interactive=False)

@@ -6,8 +6,10 @@ import logging
 import socket
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
+from functools import partial
 
+import psycopg
 import uvicorn
 from a2wsgi import WSGIMiddleware
 from django.core.management import CommandError
@@ -17,7 +19,7 @@ from django.db import connection
 from campaigns.live.asgi import LiveApp
 from campaigns.live.hub import Hub
 from campaigns.live.listener import Listener
-from chillsite import database
+from chillsite import backups, database
 from chillsite.postgres.cluster import Cluster
 
 logger = logging.getLogger(__name__)
@@ -61,17 +63,19 @@ class Server(uvicorn.Server):
 
 
 @contextmanager
-def _watching(cluster: Cluster | None) -> Iterator[None]:
+def _every(seconds: float, chore: Callable[[], None]) -> Iterator[None]:
+    """On a thread, at once and then at intervals. A failure is logged, and it is tried again."""
     stopping = threading.Event()
 
-    def watch() -> None:
-        while cluster and not stopping.wait(1):
+    def repeat() -> None:
+        while not stopping.is_set():
             try:
-                cluster.revive()
-            except (CommandError, OSError) as error:
+                chore()
+            except (CommandError, OSError, psycopg.Error) as error:
                 logger.error("%s", error)
+            stopping.wait(seconds)
 
-    thread = threading.Thread(target=watch, name="database-watch", daemon=True)
+    thread = threading.Thread(target=repeat, daemon=True)
     thread.start()
     try:
         yield
@@ -80,7 +84,12 @@ def _watching(cluster: Cluster | None) -> Iterator[None]:
         thread.join()
 
 
-def run(bound: socket.socket, cluster: Cluster | None, announce: Callable[[], None]) -> None:
+def run(bound: socket.socket, cluster: Cluster | None, announce: Callable[[], None], *, daily: bool = False) -> None:
+    """A private cluster is started again if it dies, and with `daily` is backed up."""
     connection.close()
-    with _watching(cluster), suppress(KeyboardInterrupt):
+    with ExitStack() as chores, suppress(KeyboardInterrupt):
+        if cluster:
+            chores.enter_context(_every(1, cluster.revive))
+        if cluster and daily:
+            chores.enter_context(_every(3600, partial(backups.keep_daily, database.parameters())))
         Server(announce).run([bound])

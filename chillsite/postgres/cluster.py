@@ -27,7 +27,9 @@ CONFIGURATION = "\nlisten_addresses = '127.0.0.1'\nunix_socket_directories = ''\
 
 
 class Cluster:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, at_least: int = binaries.OLDEST) -> None:
+        """`at_least` is the oldest Postgres that a new cluster may be made with."""
+        self._at_least = at_least
         self.folder = make_data_folder(folder) / "postgres"
         self.data = self.folder / "server" / "data"
         self._access = self.folder / "access.json"
@@ -42,7 +44,7 @@ class Cluster:
     @cached_property
     def programs(self) -> Path:
         version = self.data / "PG_VERSION"
-        return binaries.find(int(version.read_text()) if version.exists() else None)
+        return binaries.find(int(version.read_text())) if version.exists() else binaries.find(at_least=self._at_least)
 
     @contextmanager
     def running(self) -> Iterator["Cluster"]:

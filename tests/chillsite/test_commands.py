@@ -5,6 +5,7 @@ import psutil
 import psycopg
 import pytest
 
+from chillsite import backups
 from chillsite.folders import as_root
 from tests.servers import Server, Visitor, chill, events, eventually, new_database
 
@@ -68,6 +69,7 @@ def test_the_private_database_is_shared_survives_kill_9_and_is_stopped_by_its_la
         first = postmaster(folder)
         assert chill("signin", CHILL_DATA=folder).stdout.startswith(f"{server.origin}/link/")
         assert postmaster(folder) == first
+        eventually(lambda: list(folder.glob("backups/daily-*.zip")))
         first.kill()
         eventually(lambda: "Your campaigns" in cm.get("/").text)
         server.process.kill()
@@ -82,7 +84,9 @@ def test_start_up_takes_a_backup_before_it_migrates_and_refuses_a_newer_database
     env = {"DATABASE_URL": new_database(cluster), "CHILL_DATA": folder}
     assert chill("migrate", "campaigns", **env).returncode == 0
     assert "agree in 0 campaigns" in chill("verify", **env).stdout
-    assert [path.read_bytes()[:5] for path in folder.glob("backups/before-upgrade-*")] == [b"PGDMP"]
+    assert [backups.unpack(path, folder).dump.read_bytes()[:5] for path in folder.glob("backups/before-upgrade-*")] == [
+        b"PGDMP"
+    ]
     with psycopg.connect(env["DATABASE_URL"]) as connection:
         connection.execute("INSERT INTO django_migrations (app, name, applied) VALUES ('play', '9999_later', now())")
     assert "newer Chill" in one_sentence(chill("verify", **env))

@@ -20,4 +20,4 @@ class Command(ServingCommand):
                 lines.append(
                     f"Open this link to make your account: {self.origin}{links.issue(Link.Purpose.FIRST_ADMIN)}"
                 )
-            server.run(bound, cluster, lambda: self.announce(lines))
+            server.run(bound, cluster, lambda: self.announce(lines), daily=True)

@@ -1,0 +1,22 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.core.management import CommandError
+
+from chillsite import backups, database
+from chillsite.management.base import ChillCommand
+
+
+class Command(ChillCommand):
+    help = "Write the whole site to one file. Safe while it is serving."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path)
+
+    def handle(self, *args: Any, file: Path, **options: Any) -> None:
+        if not file.name or file.is_dir() or not file.parent.is_dir():
+            raise CommandError(f"Name a file in a folder that exists, such as chill-backup.zip, not {file}.")
+        with database.opened():
+            backups.write(database.parameters(), file)
+        self.stdout.write(f"The site is backed up in {file}.")

@@ -1,0 +1,47 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.core.management import CommandError
+from django.db import connection
+
+from campaigns.live import notify
+from campaigns.models import Campaign, User
+from chillsite import backups, database
+from chillsite.folders import temporary_folder
+from chillsite.management.base import ChillCommand
+from chillsite.postgres import dumps
+
+
+class Command(ChillCommand):
+    help = "Put a backup in place of the whole site."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path)
+        parser.add_argument("--replace", action="store_true", help="back up the data that is here, and replace it")
+
+    def handle(self, *args: Any, file: Path, replace: bool, **options: Any) -> None:
+        with temporary_folder() as folder:
+            backup = backups.unpack(file, folder)
+            if database.is_newer(backup.migrations):
+                raise CommandError(f"{file} was made by a newer Chill; upgrade Chill to restore it.")
+            with database.connected(at_least=backup.postgres):
+                self._restore(backup, replace=replace)
+        self.stdout.write(f"The site is restored from {file}. Restart Chill if it is running.")
+
+    def _restore(self, backup: backups.Unpacked, *, replace: bool) -> None:
+        parameters = database.parameters()
+        if (major := dumps.server_major(parameters)) < backup.postgres:
+            raise CommandError(
+                f"The backup is from Postgres {backup.postgres}, and this database is {major}; "
+                "restore it into a new CHILL_DATA folder or a newer server."
+            )
+        # Only Chill's own, since the database may be shared.
+        tables = connection.introspection.django_table_names(only_existing=True)
+        if any(model._meta.db_table in tables and model._base_manager.exists() for model in (User, Campaign)):
+            if not replace:
+                raise CommandError("This site has data; add --replace to back that up and replace it.")
+            self.stderr.write(f"What was here is backed up in {backups.keep(parameters, 'before-restore')}.")
+        dumps.load(parameters, backup.dump, tables)
+        database.prepare()
+        notify.everyone()

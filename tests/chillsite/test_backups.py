@@ -1,0 +1,85 @@
+import json
+import os
+import zipfile
+
+import psycopg
+import pytest
+from django.core.management import CommandError
+from psycopg.conninfo import conninfo_to_dict
+
+from chillsite import backups
+from tests.servers import chill, new_database
+
+PLAY = "from chillsite import database, demo; database.prepare(); demo.play('d20')"
+
+
+def contents(url):
+    with psycopg.connect(url) as connection:
+        tables = [name for (name,) in connection.execute("SELECT tablename FROM pg_tables WHERE schemaname = 'public'")]
+        return {table: sorted(connection.execute(f"SELECT t::text FROM {table} t").fetchall()) for table in tables}
+
+
+@pytest.fixture
+def home(folder, monkeypatch):
+    folder.parent.chmod(0o711)
+    monkeypatch.setenv("CHILL_DATA", str(folder))
+    return folder
+
+
+def test_a_played_site_comes_back_equal_on_a_new_machine_and_over_old_data(cluster, home):
+    played, file = new_database(cluster), home.parent / "site.zip"
+    assert chill("shell", "--command", PLAY, DATABASE_URL=played).returncode == 0
+    assert chill("backup", file, DATABASE_URL=played).returncode == 0
+    saved = contents(played)
+    assert len(saved["campaigns_entry"]) > 50
+
+    assert "restored" in chill("restore", file).stdout  # into a new private database
+    assert "agree in 1 campaign" in chill("verify").stdout
+
+    with psycopg.connect(played) as connection:
+        connection.execute("UPDATE campaigns_campaign SET name = 'Changed since'")
+    assert "add --replace" in chill("restore", file, DATABASE_URL=played).stderr
+    assert "before-restore" in chill("restore", file, "--replace", DATABASE_URL=played).stderr
+    assert contents(played) == saved
+    with psycopg.connect(played) as connection, pytest.raises(psycopg.Error, match="Cannot update"):
+        connection.execute("UPDATE campaigns_entry SET reason = ''")
+
+
+@pytest.fixture
+def small(cluster, home):
+    with psycopg.connect(url := new_database(cluster)) as connection:
+        connection.execute("CREATE TABLE django_migrations (id int, app text, name text)")
+    return conninfo_to_dict(url)
+
+
+def test_no_damage_to_a_backup_gets_past_the_check(small, tmp_path):
+    backups.write(small, file := tmp_path / "site.zip")
+    whole = file.read_bytes()
+    dump = backups.unpack(file, tmp_path).dump.read_bytes()
+    refused = 0
+    for at in range(0, len(whole), 7):
+        for damaged in (whole[:at], whole[:at] + bytes([whole[at] ^ 0xFF]) + whole[at + 1 :]):
+            file.write_bytes(damaged)
+            try:
+                assert backups.unpack(file, tmp_path).dump.read_bytes() == dump  # only a date or the like was hit
+            except CommandError:
+                refused += 1
+    assert refused > len(whole) // 7
+
+
+def test_a_newer_format_is_refused_by_name_before_a_database_is_made(home, tmp_path):
+    with zipfile.ZipFile(file := tmp_path / "new.zip", "w") as archive:
+        archive.writestr("manifest.json", json.dumps({"format": "chill-backup", "version": 2}))
+    assert "backup format 2" in chill("restore", file).stderr
+    assert not home.exists()
+
+
+def test_one_daily_backup_a_day_and_the_latest_seven_are_kept(small, home):
+    (home / "backups").mkdir(parents=True)
+    for name in ("before-upgrade-2001", *(f"daily-2001-01-0{day}" for day in range(1, 9))):
+        (old := home / f"backups/{name}.zip").touch()
+        os.utime(old, (0, 0))
+    for _ in range(2):
+        backups.keep_daily(small)
+    names = sorted(path.stem for path in home.glob("backups/*.zip"))
+    assert (len(names), names[:2]) == (8, ["before-upgrade-2001", "daily-2001-01-03"])
