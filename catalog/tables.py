@@ -57,7 +57,7 @@ class Catalog:
         """Skills, edges and disciplines as the rules see them."""
         needs: dict[str, tuple[tuple[str, str], ...]] = {}
         pairs = Skill.needs.through.objects.filter(from_skill__in=list(self.skills))
-        for pk, needed in pairs.order_by("pk").values_list("from_skill", "to_skill"):
+        for pk, needed in pairs.order_by("to_skill__name").values_list("from_skill", "to_skill"):
             needs[str(pk)] = (*needs.get(str(pk), ()), (str(needed), self.skills[str(needed)].name))
         return {pk: _option(row, needs.get(pk, ())) for kind in LEARNABLE for pk, row in self.table(kind).items()}
 

@@ -106,7 +106,7 @@ def test_recovery(table):
 def test_improvement_pays_the_difference_and_names_a_missing_prerequisite(table):
     improving.buy(by=table.priya, character=table.ada, key=table.key("skill", "Pistol"), level=1)
     assert now(table.ada).pools["insight"] == 3
-    with pytest.raises(Refused, match="Forensics needs Medicine or Investigation at Master"):
+    with pytest.raises(Refused, match="Forensics needs Investigation or Medicine at Master"):
         improving.buy(by=table.priya, character=table.ada, key=table.key("skill", "Forensics"), level=0)
 
 
