@@ -1,11 +1,15 @@
+import io
 from datetime import UTC, datetime
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from PIL import Image
 
 from campaigns.markdown import markdown
 from sessions import answers, calls, nights, notes, rest, revising
 from sessions.memory import charts, clues
 from sessions.models import Clue, Handout, Session
+from tests.characters.test_rest_of_the_sheet import photo
 from tests.table import Browser, Table, filled, now, words
 
 
@@ -146,3 +150,13 @@ def test_a_player_finds_only_what_they_may_see(table):
     table.award(table.ada, table.add("Zebedee"), luck=1)
     for query in ({"q": "wolfsbane"}, {"q": "register"}, {"kind": "clues"}, {"q": "Zebedee", "kind": "awards"}):
         assert "Nothing matches" in words(Browser(table.priya).get(table.url("search"), query)), query
+
+
+def test_a_handouts_picture_follows_the_portraits_rules(table):
+    cm, url = Browser(table.cm), table.url("handout-add")
+    form = filled(cm.get(url).context["form"]) | {"title": "The map", "text": "X marks it"}
+    refused = words(cm.post(url, form | {"picture": SimpleUploadedFile("map.jpg", b"<svg/>")}))
+    assert ("not a picture" in refused, "X marks it" in refused, Handout.objects.count()) == (True, True, 0)
+    cm.post(url, form | {"picture": SimpleUploadedFile("map.jpg", photo())})
+    stored = Image.open(io.BytesIO(cm.get(table.url("handout-picture", Handout.objects.get())).content))
+    assert (stored.size, dict(stored.getexif())) == ((1000, 2000), {})
