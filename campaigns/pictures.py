@@ -3,7 +3,7 @@
 import io
 import warnings
 
-from django.core.files.uploadedfile import UploadedFile
+from django.core.files.base import ContentFile, File
 from PIL import Image, ImageOps
 
 from campaigns.refusal import Refused
@@ -14,7 +14,15 @@ FORMATS = ("JPEG", "PNG", "WEBP", "GIF", "AVIF")
 Image.MAX_IMAGE_PIXELS = 210_000_000  # the largest phone cameras; the real limit comes once a JPEG is scaled down
 
 
-def reencode(upload: "UploadedFile", *, longest_side: int, field: str) -> bytes:
+def adopt(picture: bytes, *, longest_side: int) -> bytes:
+    """One from an exported file. If it is as Chill stores them it is kept, so that moving it costs no quality."""
+    redrawn = reencode(ContentFile(picture), longest_side=longest_side, field="")
+    with warnings.catch_warnings(action="ignore"), Image.open(io.BytesIO(picture)) as image:
+        bare = image.format == "JPEG" and all(str(key).startswith("jfif") for key in image.info)
+        return picture if bare and max(image.size) <= longest_side else redrawn
+
+
+def reencode(upload: "File[bytes]", *, longest_side: int, field: str) -> bytes:
     """An upright JPEG."""
     if (upload.size or 0) > MOST_MEGABYTES * 1024 * 1024:
         raise Refused(f"That file is over the limit of {MOST_MEGABYTES} MB. Choose a smaller one.", field=field)

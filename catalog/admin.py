@@ -6,10 +6,14 @@ from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.template.response import TemplateResponse
+from django.urls import path, reverse
 
 from catalog import editing, effects
 from catalog.forms import FIELDS, RowForm
 from catalog.models import Creature, Discipline, Edge, EvilWay, Profession, Row, Skill, Weapon
+from catalog.spreadsheets import pages
+from catalog.spreadsheets.merging import Table
+from rules import editions
 
 
 class RowAdmin(admin.ModelAdmin[Any]):
@@ -39,7 +43,7 @@ class RowAdmin(admin.ModelAdmin[Any]):
             and self.has_change_permission(request, row)
         ):
             form = self.get_form(request, row, change=True)(request.POST, instance=row)
-            if form.is_valid() and (found := effects.of_saving(row)):
+            if form.is_valid() and (found := effects.of_saving([row])):
                 sent = [(name, value) for name, values in request.POST.lists() for value in values]
                 context = {"effects": found, "sent": sent, "opts": self.opts, "title": f"Saving {row} changes these"}
                 return TemplateResponse(
@@ -77,8 +81,39 @@ class RowAdmin(admin.ModelAdmin[Any]):
         self.message_user(request, f"{'Retired' if retired else 'Brought back'}: {', '.join(map(str, rows))}.")
 
 
+class SpreadsheetAdmin(RowAdmin):
+    change_list_template = "catalog/admin_list.html"
+
+    def get_urls(self) -> list[Any]:
+        name, guarded = f"catalog_{self.opts.model_name}", self.admin_site.admin_view
+        return [
+            path("import/<slug:ruleset>/", guarded(self.import_view), name=f"{name}_import"),
+            path("export/<slug:ruleset>/<slug:suffix>/", guarded(self.export_view), name=f"{name}_export"),
+            *super().get_urls(),
+        ]
+
+    def changelist_view(self, request: HttpRequest, extra_context: Any = None) -> HttpResponse:
+        return super().changelist_view(request, {"rulesets": editions.choices()})
+
+    def import_view(self, request: HttpRequest, ruleset: str) -> HttpResponse:
+        if not (self.has_add_permission(request) and self.has_change_permission(request)):
+            raise PermissionDenied
+        return pages.import_page(
+            request,
+            Table(self.model.kind, ruleset),
+            template="catalog/admin_import.html",
+            back=reverse(f"admin:catalog_{self.opts.model_name}_changelist"),
+            **self.admin_site.each_context(request),
+        )
+
+    def export_view(self, request: HttpRequest, ruleset: str, suffix: str) -> HttpResponse:
+        if not self.has_view_permission(request):
+            raise PermissionDenied
+        return pages.download(Table(self.model.kind, ruleset), suffix)
+
+
 @admin.register(Skill)
-class SkillAdmin(RowAdmin):
+class SkillAdmin(SpreadsheetAdmin):
     list_display = ("name", "stats", "category", "untrained", "ruleset", "campaign", "offered", "source")
     filter_horizontal = ("needs",)
     list_filter = ("ruleset", "category", "untrained", "retired", "campaign")
@@ -86,19 +121,19 @@ class SkillAdmin(RowAdmin):
 
 
 @admin.register(Edge)
-class EdgeAdmin(RowAdmin):
+class EdgeAdmin(SpreadsheetAdmin):
     list_display = ("name", "drawback", "points", "levels", "fear_modifier", "ruleset", "campaign", "offered", "source")
     list_filter = ("ruleset", "drawback", "points", "retired", "campaign")
 
 
 @admin.register(Discipline)
-class DisciplineAdmin(RowAdmin):
+class DisciplineAdmin(SpreadsheetAdmin):
     list_display = ("name", "school", "cost", "ruleset", "campaign", "offered", "source")
     list_filter = ("ruleset", "school", "retired", "campaign")
 
 
 @admin.register(Weapon)
-class WeaponAdmin(RowAdmin):
+class WeaponAdmin(SpreadsheetAdmin):
     list_display = ("name", "strike_rank", "skill", "ruleset", "campaign", "offered", "source")
     list_filter = ("ruleset", "retired", "campaign")
     list_select_related = ("campaign", "skill")  # type: ignore[assignment]

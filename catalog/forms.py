@@ -7,11 +7,15 @@ from django import forms
 from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 
+from campaigns.fields import Choice, Form, Prose
 from campaigns.models import Campaign
 from catalog import editing, figures
 from catalog.models import Discipline, Row
 from catalog.tables import rows_for
 from rules import creatures, editions
+from rules.convert import blocks
+from rules.convert.creatures import FIRST, SECOND, convert
+from rules.ruleset import Ruleset
 
 FIELDS = {
     "skill": ("stats", "category", "untrained", "takes_subject", "subjects", "free", "cost_factor", "needs"),
@@ -112,3 +116,28 @@ class RowForm(forms.ModelForm):  # type: ignore[type-arg]
             rows = value if isinstance(value, QuerySet) else [value] if isinstance(value, Row) else []
             if wrong := [row for row in rows if row.ruleset != ruleset or row.campaign not in (None, campaign)]:
                 self.add_error(name, f"{wrong[0]} belongs to another rule set or campaign. Choose another.")
+
+
+class PasteForm(Form):
+    block = Prose("Stat block", blocks.LONGEST, error_messages={"required": "Paste a stat block first."})
+    edition = Choice(
+        "Its edition",
+        choices=[("", "Tell from the figures"), (FIRST, "First edition"), (SECOND, "Second edition")],
+        required=False,
+    )
+
+    def __init__(self, data: Any, rules: Ruleset) -> None:
+        super().__init__(data)
+        self.rules = rules
+
+    def clean(self) -> None:
+        if not self.errors:
+            try:
+                self.converted = convert(self.cleaned_data["block"], self.rules, self.cleaned_data["edition"])
+            except ValueError as error:
+                self.add_error("block", str(error))
+
+    def kept_notes(self) -> str:
+        """What was not understood goes into the creature's notes, so that saving loses none of it."""
+        unread = (note.removeprefix(blocks.UNREAD) for note in self.converted.notes if note.startswith(blocks.UNREAD))
+        return "\n".join(unread)

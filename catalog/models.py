@@ -61,7 +61,10 @@ class Row(Identified):
         shared = type(self)._default_manager.filter(
             campaign=None, ruleset=self.ruleset, name__iexact=self.name, retired=False
         )
-        if self.campaign and shared.exclude(pk=self.pk).exists():
+        named_so_already = type(self)._default_manager.filter(
+            pk=self.pk, name__iexact=self.name, campaign=self.campaign
+        )
+        if self.campaign and shared.exclude(pk=self.pk).exists() and not named_so_already.exists():
             problems["name"] = f"Every campaign has {self.name} already. Pick another name."
         if problems:
             raise ValidationError(problems)

@@ -25,7 +25,11 @@ class Catalog:
         self.campaign = campaign
 
     def _read(self, model: type[R]) -> dict[str, R]:
-        rows = sorted(rows_for(self.campaign, model), key=lambda row: row.name.casefold())
+        rows = sorted(rows_for(self.campaign, model), key=lambda row: (row.name.casefold(), not row.campaign_id))
+        own = {row.name.casefold() for row in rows if row.campaign_id}
+        for row in rows:
+            # A campaign's own row stands in for the shared one of its name, as when it came from another install.
+            row.retired |= not row.campaign_id and row.name.casefold() in own
         return {str(row.pk): row for row in rows}
 
     @cached_property

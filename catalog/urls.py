@@ -5,6 +5,9 @@ from catalog import views
 urlpatterns = [
     path("rules/", views.reference, name="reference"),
     path("bestiary/", views.bestiary, name="bestiary"),
+    path("bestiary/paste/", views.paste_creature, name="creature-paste"),
+    path("tables/<slug:kind>/import/", views.import_rows, name="own-rows-import"),
+    path("tables/<slug:kind>/export/<slug:suffix>/", views.export_rows, name="own-rows-export"),
     path("tables/", views.own_rows, name="own-rows"),
     path("tables/<slug:kind>/", views.own_row, name="own-row-add"),
     path("tables/<slug:kind>/<uuid:row_id>/", views.own_row, name="own-row"),

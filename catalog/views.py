@@ -1,19 +1,25 @@
 """The rules reference, and a campaign's own rows."""
 
+from typing import Any
 from uuid import UUID
 
 from django.contrib import messages
+from django.db.models import prefetch_related_objects
 from django.forms import model_to_dict, modelform_factory
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.views.decorators.http import require_GET
 
 from campaigns.forms import HouseRulesForm
 from campaigns.models import Member
 from campaigns.taps import cm_view, member_view
 from catalog import editing, figures
-from catalog.forms import FIELDS, RowForm
-from catalog.models import FOR_THE_CM, TABLES, Creature, EvilWay
-from catalog.tables import Catalog, rows_for
+from catalog.forms import FIELDS, PasteForm, RowForm
+from catalog.models import FOR_THE_CM, TABLES, Creature, EvilWay, Row
+from catalog.spreadsheets import columns, pages
+from catalog.spreadsheets.merging import Table
+from catalog.tables import Catalog
 from rules import creatures
 from rules.ruleset import Ruleset
 
@@ -37,9 +43,8 @@ def reference(request: HttpRequest, by: Member) -> HttpResponse:
 @cm_view
 def bestiary(request: HttpRequest, by: Member) -> HttpResponse:
     rules = by.campaign.rules
-    rows = (
-        rows_for(by.campaign, Creature).filter(retired=False).prefetch_related("at_student", "at_teacher", "at_master")
-    )
+    rows = [row for row in Catalog(by.campaign).creatures.values() if not row.retired]
+    prefetch_related_objects(rows, "at_student", "at_teacher", "at_master")
     return render(
         request,
         "catalog/bestiary.html",
@@ -66,7 +71,24 @@ def own_rows(request: HttpRequest, by: Member) -> HttpResponse:
         )
         for kind, model in TABLES.items()
     ]
-    return render(request, "catalog/own.html", {"tables": tables})
+    return render(request, "catalog/own.html", {"tables": tables, "spreadsheets": columns.HEADINGS})
+
+
+@cm_view
+def import_rows(request: HttpRequest, by: Member, kind: str) -> HttpResponse:
+    table = Table(kind, by.campaign.ruleset, by.campaign)
+    return pages.import_page(request, table, back=reverse("own-rows", args=[by.campaign_id]))
+
+
+@cm_view
+@require_GET
+def export_rows(request: HttpRequest, by: Member, kind: str, suffix: str) -> HttpResponse:
+    return pages.download(Table(kind, by.campaign.ruleset, by.campaign), suffix)
+
+
+def _row_form(by: Member, row: Row, data: Any, initial: Any) -> RowForm:
+    form_class = modelform_factory(type(row), RowForm, fields=["name", "description", *FIELDS[row.kind], "retired"])
+    return form_class(data, initial=initial, instance=row, campaign=by.campaign)  # type: ignore[call-arg,return-value]
 
 
 @cm_view
@@ -79,13 +101,28 @@ def own_row(request: HttpRequest, by: Member, kind: str, row_id: UUID | None = N
     if row_id and "remove" in request.POST:
         messages.success(request, f"{row} is {'deleted' if editing.remove(row) else 'in use, so it is retired'}.")
         return redirect("own-rows", by.campaign_id)
-    form_class = modelform_factory(model, RowForm, fields=["name", "description", *FIELDS[kind], "retired"])
     like = Catalog(by.campaign).creatures.get(request.GET.get("like", "")) if model is Creature else None
     initial = model_to_dict(like, fields=["description", *FIELDS[kind]]) if like else None
-    form = form_class(request.POST or None, initial=initial, instance=row, campaign=by.campaign)  # type: ignore[call-arg]
+    form = _row_form(by, row, request.POST or None, initial)
     if form.is_valid():
         editing.save(form.save())
         messages.success(request, f"{row} is saved.")
         return redirect("bestiary" if model is Creature else "own-rows", by.campaign_id)
     context = {"form": form, "what": model._meta.verbose_name, "existing": bool(row_id)}
     return render(request, "catalog/own_form.html", context, status=422 if form.errors else 200)
+
+
+@cm_view
+def paste_creature(request: HttpRequest, by: Member) -> HttpResponse:
+    """The stat block stays beside its conversion until that is saved."""
+    paste, form = PasteForm(request.POST or None, by.campaign.rules), None
+    if paste.is_valid():
+        made, row = paste.converted, Creature(campaign=by.campaign, ruleset=by.campaign.ruleset)
+        initial = {"name": made.name, "forms": made.forms, "notes": paste.kept_notes()}
+        form = _row_form(by, row, request.POST if "save" in request.POST else None, initial)
+        if form.is_valid():
+            editing.save(form.save())
+            messages.success(request, f"{row} is in the bestiary.")
+            return redirect("bestiary", by.campaign_id)
+    status = 422 if paste.errors or (form and form.errors) else 200
+    return render(request, "catalog/paste.html", {"paste": paste, "form": form}, status=status)

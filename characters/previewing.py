@@ -1,5 +1,7 @@
 """Tells the admin whose numbers a changed catalog row would change."""
 
+from collections.abc import Sequence
+
 from campaigns.models import Campaign
 from catalog.models import HOLDABLE, Row
 from catalog.tables import Catalog
@@ -18,13 +20,13 @@ def _numbers(sheet: CharacterSheet) -> dict[str, tuple[str, str]]:
     return numbers
 
 
-def effects_of(row: Row) -> list[str]:
-    effects = []
-    for campaign in Campaign.objects.filter(ruleset=row.ruleset) if row.kind in HOLDABLE else ():
-        stored, changed = Catalog(campaign), Catalog(campaign)
-        if str(row.pk) not in stored.table(row.kind):
+def effects_of(rows: Sequence[Row]) -> list[str]:
+    effects, kind = [], rows[0].kind
+    for campaign in Campaign.objects.filter(ruleset=rows[0].ruleset) if kind in HOLDABLE else ():
+        if not (mine := [row for row in rows if row.campaign_id in (None, campaign.pk)]):
             continue
-        changed.table(row.kind)[str(row.pk)] = row  # type: ignore[assignment]
+        stored, changed = Catalog(campaign), Catalog(campaign)
+        changed.table(kind).update((row.key, row) for row in mine)  # type: ignore[misc]
         for sheet in sheets_of(campaign.characters.filter(active=True), stored):
             old, new = _numbers(sheet), _numbers(CharacterSheet(sheet.character, sheet.rules, changed))
             for key, (name, _) in (new | old).items():

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from characters.views import builder, paper, roster, sheet
+from characters.views import builder, paper, roster, sheet, transfer
 
 of_character = [
     path("edit/", roster.edit, name="character-edit"),
@@ -13,6 +13,7 @@ of_character = [
     path("portrait/<uuid:portrait_id>/", sheet.portrait, name="portrait"),
     path("print/", paper.print_sheet, name="print-sheet"),
     path("copy/", paper.keep_a_copy, name="keep-a-copy"),
+    path("export/", transfer.export, name="character-export"),
 ]
 
 urlpatterns = [
@@ -20,6 +21,9 @@ urlpatterns = [
     path("party/<uuid:party_id>/print/", paper.print_party, name="print-party"),
     path("blank-sheet/", paper.print_blank, name="print-blank"),
     path("characters/new/", roster.new, name="character-new"),
+    path("characters/import/", transfer.from_file, name="character-import"),
+    path("characters/copy/", transfer.from_campaign, name="character-copy"),
+    path("characters/convert/", transfer.from_paper, name="character-convert"),
     path("characters/<uuid:character_id>/", include(of_character)),
     path("wishes/<uuid:wish_id>/", sheet.decide, name="wish"),
     path("drafts/", builder.start, name="draft-start"),

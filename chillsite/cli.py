@@ -11,6 +11,7 @@ from django.core.exceptions import ImproperlyConfigured
 from django.core.management import CommandError, execute_from_command_line, get_commands, load_command_class
 from django.db import DatabaseError
 
+from campaigns.refusal import Refused
 from chillsite.folders import temporary_folder
 
 USAGE = """Chill, a campaign manager for the horror role-playing game.
@@ -30,7 +31,7 @@ def main() -> None:
     try:
         django.setup()
         _run(sys.argv[1:])
-    except (CommandError, ImproperlyConfigured, OSError) as error:
+    except (CommandError, Refused, ImproperlyConfigured, OSError) as error:
         sys.exit(str(error))
     except DatabaseError as error:
         sys.exit(f"The database failed: {str(error).splitlines()[0]}")

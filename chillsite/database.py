@@ -16,7 +16,7 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
 
-from campaigns import taps
+from campaigns import taps, uploads
 from catalog import starter
 from chillsite import backups
 from chillsite.folders import data_folder
@@ -83,6 +83,7 @@ def prepare() -> None:
         _migrate()
         starter.add_missing()
         taps.forget_old_receipts()
+        uploads.forget_old()
         kept = Setting.objects.get_or_create(name="secret-key", defaults={"value": secrets.token_urlsafe(50)})[0]
         settings.SECRET_KEY = kept.value
 

@@ -4,6 +4,7 @@ from django.urls import include, path
 
 from campaigns.views.accounts import sign_out
 from chillsite import views
+from chillsite.archives import views as archives
 
 admin.site.site_header = admin.site.site_title = "Chill admin"
 admin.site.index_title = "Tables and accounts"
@@ -14,6 +15,8 @@ urlpatterns = [
     path("c/<uuid:campaign_id>/", include("catalog.urls")),
     path("c/<uuid:campaign_id>/", include("characters.urls")),
     path("c/<uuid:campaign_id>/", include("sessions.urls")),
+    path("c/<uuid:campaign_id>/archive/", archives.download, name="archive"),
+    path("campaigns/import/", archives.upload, name="archive-import"),
     path("admin/login/", views.admin_sign_in),
     path("admin/logout/", sign_out),
     path("admin/", admin.site.urls),

@@ -40,7 +40,7 @@ def raise_grade(*, by: Member, entry: Entry, points: int, source: Dice = FAIR) -
         if not (rules.raise_pool and result.character):
             raise Refused("That roll cannot be raised.")
         pool = rules.pools[rules.raise_pool]
-        character = recording.load(Character.objects.all(), [UUID(result.character)])[0]
+        character = recording.load(Character, [UUID(result.character)])[0]
         require_control(by, character)
         if not (by.is_cm or rules.players_may_raise):
             raise Refused(f"In this campaign the Chill Master decides when {pool.many} raise a roll. Ask them.")
@@ -85,19 +85,19 @@ def _revision(by: Member, entry: Entry, source: Dice) -> Iterator[tuple[ledger.R
                 result.losses = {pool: min(loss, losses.get(pool, loss)) for pool, loss in result.losses.items()}
             blows.offer(recording, result, source)
         if result.seat:
-            answers.conclude(recording, recording.load(Seat.objects.all(), [UUID(result.seat)])[0], result)
+            answers.conclude(recording, recording.load(Seat, [UUID(result.seat)])[0], result)
         else:
             rolling.file(recording, result)
 
 
 def _take_back(recording: ledger.Recording, result: Result) -> None:
-    character = recording.load(Character.objects.all(), [UUID(result.character)])[0]
+    character = recording.load(Character, [UUID(result.character)])[0]
     tracker = tracker_of(character)
     for field, (before, after) in result.moved.items():
         if tracker.read(character, field) != after:
             what = tracker.describe(recording, character, field)
             raise Refused(f"That roll can no longer change, because {what} has changed since.")
         recording.set(character, field, before)
-    for clue in recording.load(Clue.objects.all(), map(UUID, result.learnt)):
+    for clue in recording.load(Clue, map(UUID, result.learnt)):
         recording.set(clue, "known", False)
     result.moved, result.learnt = {}, []

@@ -1,11 +1,14 @@
 """The cast that most tests share, and short ways to play with it."""
 
 import html
+import io
 import re
 import uuid
 
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from django.urls import reverse
+from PIL import Image
 
 from campaigns import access, joining, ledger, setup
 from campaigns.models import User
@@ -148,3 +151,16 @@ def filled(form):
         for field in each
         if (value := field.value()) not in (None, "") and value is not False
     }
+
+
+def upload(browser, url, data, name="file", apply=True):
+    """Preview a file, and then press Import if that is offered. Returns the words of the preview, and the last page."""
+    page = preview = browser.post(url, {"file": SimpleUploadedFile(name, data)}, follow=True)
+    if apply and (agreed := re.search(r'name="agreed" value="(\w+)"', preview.content.decode())):
+        page = browser.post(preview.redirect_chain[-1][0], {"agreed": agreed[1]}, follow=True)
+    return words(preview), page
+
+
+def jpeg(colour="red"):
+    Image.new("RGB", (8, 8), colour).save(out := io.BytesIO(), "JPEG")
+    return out.getvalue()

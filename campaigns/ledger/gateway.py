@@ -7,7 +7,7 @@ from uuid import UUID
 
 from django.db import models, transaction
 
-from campaigns.ledger.trackers import M, plain, tracker_of
+from campaigns.ledger.trackers import M, plain, tracker_for, tracker_of
 from campaigns.live import notify
 from campaigns.models import Audience, Campaign, Change, Entry, Member, Party
 from campaigns.refusal import Refused
@@ -56,8 +56,8 @@ class Recording:
             self._made[make] = make(self.campaign)
         return cast(T, self._made[make])
 
-    def load(self, rows: models.QuerySet[M], ids: Iterable[UUID]) -> list[M]:
-        ids = list(dict.fromkeys(ids))
+    def load(self, model: type[M], ids: Iterable[UUID]) -> list[M]:
+        ids, rows = list(dict.fromkeys(ids)), tracker_for(model).subjects(self.campaign.pk)
         if missing := [pk for pk in ids if pk not in self._subjects]:
             self._subjects.update((row.pk, row) for row in rows.filter(pk__in=missing).order_by())
         found = [row for pk in ids if isinstance(row := self._subjects.get(pk), rows.model)]
@@ -68,7 +68,7 @@ class Recording:
     def fresh_all(self, subjects: Iterable[M]) -> list[M]:
         if not (subjects := list(subjects)):
             return []
-        return self.load(tracker_of(subjects[0]).subjects(self.campaign.pk), (subject.pk for subject in subjects))
+        return self.load(type(subjects[0]), (subject.pk for subject in subjects))
 
     def fresh(self, subject: M) -> M:
         return self.fresh_all([subject])[0]

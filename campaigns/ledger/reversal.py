@@ -90,6 +90,6 @@ def _reverse(by: Member, root: Entry, last: Entry, *, uid: UUID, cause: UUID | N
             by_kind[change.kind][change.subject].append(change)
         for subject_kind, changes in by_kind.items():
             tracker = TRACKERS[subject_kind]
-            for subject in recording.load(tracker.subjects(by.campaign_id), changes):
+            for subject in recording.load(tracker.model, changes):
                 tracker.reverse(recording, subject, changes[subject.pk])
     return entry

@@ -98,5 +98,9 @@ def register(tracker: Tracker[Any]) -> None:
     TRACKERS[tracker.kind] = _BY_MODEL[tracker.model] = tracker
 
 
+def tracker_for(model: type[M]) -> Tracker[M]:
+    return _BY_MODEL[model]
+
+
 def tracker_of(subject: M) -> Tracker[M]:
     return _BY_MODEL[type(subject)]

@@ -1,6 +1,7 @@
 from campaigns.models.doors import Knock, Link
 from campaigns.models.ledger import Audience, Change, Entry, Receipt
 from campaigns.models.people import Campaign, Identified, Member, Party, User
+from campaigns.models.uploads import Upload, UploadPart
 
 __all__ = [
     "Audience",
@@ -13,5 +14,7 @@ __all__ = [
     "Member",
     "Party",
     "Receipt",
+    "Upload",
+    "UploadPart",
     "User",
 ]

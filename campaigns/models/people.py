@@ -36,6 +36,7 @@ class Campaign(Identified):
     ruleset = models.CharField("rule set", max_length=8, choices=editions.choices, default=editions.DEFAULT)
     house_rules = models.JSONField(default=dict, blank=True, help_text="Only those that differ from the defaults.")
     join_code = models.CharField(max_length=32, unique=True, default=new_join_code)
+    archived_at = models.DateTimeField(null=True, blank=True, help_text="When its archive was last downloaded.")
     created_at = models.DateTimeField(auto_now_add=True)
 
     def __str__(self) -> str:

@@ -22,7 +22,7 @@ from sessions.rolling import Throw
 
 def play(ruleset: str) -> Member:
     """Returns the CM."""
-    user = User.objects.create_user("chillmaster")
+    user = User.objects.filter(username=(name := "chillmaster")).first() or User.objects.create_user(name)
     cm = setup.create_campaign(user=user, name="The Hollow at Greywater", party="The envoys", ruleset=ruleset)
     party, catalog = cm.campaign.parties.get(), Catalog(cm.campaign)
     envoys = [_approved(cm, party, envoy, catalog) for envoy in CASTS[ruleset]]

@@ -1,6 +1,8 @@
-from typing import Any
+import sys
+from pathlib import Path
+from typing import IO, Any
 
-from django.core.management import BaseCommand
+from django.core.management import BaseCommand, CommandError
 
 
 class ChillCommand(BaseCommand):
@@ -18,3 +20,10 @@ class ChillCommand(BaseCommand):
         parser = super().create_parser(prog_name, subcommand, **kwargs)
         parser.called_from_command_line = False
         return parser
+
+
+def opened(path: Path) -> IO[bytes]:
+    try:
+        return sys.stdin.buffer if str(path) == "-" else path.open("rb")
+    except OSError as error:
+        raise CommandError(f"{path} cannot be read ({error.strerror}).") from None

@@ -22,7 +22,7 @@ def offer(recording: ledger.Recording, result: Result, dice: Dice) -> None:
     if not (harm := result.harm):
         return
     model = Foe if harm["foe"] else Character
-    victim = recording.load(model._default_manager.all(), [UUID(harm["victim"])])[0]
+    victim = recording.load(model, [UUID(harm["victim"])])[0]
     assert isinstance(victim, Foe | Character)
     amounts, words = _rolled(recording, result, victim, dice)
     stored = Blow.objects.filter(pk=harm["blow"]).first()

@@ -2,7 +2,9 @@
 "use strict";
 {
   function showSubject(row) {
-    const takes = row.closest("[data-holdings]").dataset.withSubject.split(" ").includes(row.querySelector("select").value || null);
+    const withSubject = row.closest("[data-with-subject]")?.dataset.withSubject.split(" ");
+    if (!withSubject) return;
+    const takes = withSubject.includes(row.querySelector("select").value || null);
     const cell = row.querySelector(".subject-cell");
     cell.hidden = !takes && !cell.querySelector("input").value;
   }
@@ -14,6 +16,6 @@
     const [template, total] = [table.querySelector("template"), table.querySelector("[name$=TOTAL_FORMS]")];
     template.insertAdjacentHTML("beforebegin", template.innerHTML.replaceAll("__prefix__", total.value++));
     showSubject(template.previousElementSibling);
-    template.previousElementSibling.querySelector("select").focus();
+    template.previousElementSibling.querySelector("select, input").focus();
   });
 }

@@ -1,6 +1,9 @@
 import json
 import os
+import re
 import zipfile
+from contextlib import closing
+from pathlib import Path
 
 import psycopg
 import pytest
@@ -8,9 +11,10 @@ from django.core.management import CommandError
 from psycopg.conninfo import conninfo_to_dict
 
 from chillsite import backups
-from tests.servers import chill, new_database
+from tests.servers import Server, Visitor, chill, new_database
 
-PLAY = "from chillsite import database, demo; database.prepare(); demo.play('d20')"
+RELEASED = Path(__file__).parent.parent / "released"
+PLAY = "from chillsite import database; database.prepare(); from tests import played; played.play('d20')"
 
 
 def contents(url):
@@ -83,3 +87,19 @@ def test_one_daily_backup_a_day_and_the_latest_seven_are_kept(small, home):
         backups.keep_daily(small)
     names = sorted(path.stem for path in home.glob("backups/*.zip"))
     assert (len(names), names[:2]) == (8, ["before-upgrade-2001", "daily-2001-01-03"])
+
+
+def test_a_played_database_of_the_first_release_restores_migrates_and_plays_on(cluster, home):
+    url = new_database(cluster)
+    assert "restored" in chill("restore", RELEASED / "backup-1.zip", DATABASE_URL=url).stdout
+    assert "agree in 2 campaigns" in chill("verify", DATABASE_URL=url).stdout
+    with Server(DATABASE_URL=url) as server:
+        link = chill("signin", "chillmaster", DATABASE_URL=url).stdout.strip()
+        assert link.startswith(server.origin)
+        with closing(Visitor(link, new_password1="a new password", new_password2="a new password")) as cm:
+            for campaign in re.findall(r'href="(/c/[^"]+)"', cm.page.text):
+                cm.page = cm.get(campaign)
+                assert "Marsh gas" in cm.page.text
+                assert cm.tap(cm.find(r'action="([^"]+/log/[^"]+)"'), do="undo").status_code == 204
+    assert "agree in 2 campaigns" in chill("verify", DATABASE_URL=url).stdout
+    assert cm.page.url.path.startswith("/c/")

@@ -24,16 +24,18 @@ OUTCOMES = {
 }
 NAMES = {
     "anyone": "home sign-in sign-out link join knock admin/logout/",
-    "account": "campaign-new password",
+    "account": "campaign-new password archive-import",
     "admin": "admin admin/login/ invite-to-site",
     "member": """campaign party character-new character-take journal session between-sessions reference print-blank
         draft-start search recap""",
     "owner": """sheet sheet-stream roll raise attack answer history improve gear spells sheet-notes portrait-change
-        portrait print-sheet keep-a-copy draft draft-stream draft-change draft-finish share""",
+        portrait print-sheet keep-a-copy draft draft-stream draft-change draft-finish share
+        character-export""",
     "CM": """campaign-settings campaign-delete party-add party-rename house-rules invite replace-code invite-cm
         answer-knock player-link member-remove character-edit table table-stream session-start session-end note-add
         note-rewrite panel card call answer-for entry own-rows own-row-add own-row print-party wish bestiary foe fight
-        blow clues topic fact handout handout-add session-plan session-edit session-awards""",
+        blow clues topic fact handout handout-add session-plan session-edit session-awards archive creature-paste
+        own-rows-import own-rows-export character-import character-copy character-convert""",
     "those shown it": "handout-picture",
 }
 RULES = {name: rule for rule, names in NAMES.items() for name in names.split()}

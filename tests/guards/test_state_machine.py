@@ -20,6 +20,7 @@ from sessions import answers, calls, nights, rest, revising, rolling
 from sessions.fighting import attacks, blows, foes, turns
 from sessions.models import Blow, Call, Foe, Seat, Session
 from sessions.rolling import Throw
+from tests.chillsite.test_archives import bring, take
 from tests.table import Table, now
 
 PICK = st.integers(0, 1000)
@@ -38,7 +39,9 @@ class Night(RuleBasedStateMachine):
         self.cast = [self.table.ada, self.table.tom]
 
     def teardown(self):
+        preview, _ = bring(take(self.cm))
         transaction.savepoint_rollback(self.savepoint)
+        assert preview.problems == []
 
     def one(self, things, pick):
         things = list(things)

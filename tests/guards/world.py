@@ -55,6 +55,7 @@ class World(Table):
             "wish_id": [wish.pk],
             "portrait_id": [papers.portrait_id(self.ada)],
             "kind": ["skill"],
+            "suffix": ["csv", "xlsx"],
             "row_id": [own.pk],
             "campaign_id": [self.campaign.pk],
             "party_id": [self.party.pk],

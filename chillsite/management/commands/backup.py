@@ -4,7 +4,7 @@ from typing import Any
 
 from django.core.management import CommandError
 
-from chillsite import backups, database
+from chillsite import backups, database, progress
 from chillsite.management.base import ChillCommand
 
 
@@ -17,6 +17,6 @@ class Command(ChillCommand):
     def handle(self, *args: Any, file: Path, **options: Any) -> None:
         if not file.name or file.is_dir() or not file.parent.is_dir():
             raise CommandError(f"Name a file in a folder that exists, such as chill-backup.zip, not {file}.")
-        with database.opened():
+        with database.opened(), progress.waiting("Backing up"):
             backups.write(database.parameters(), file)
         self.stdout.write(f"The site is backed up in {file}.")

@@ -7,7 +7,7 @@ from django.db import connection
 
 from campaigns.live import notify
 from campaigns.models import Campaign, User
-from chillsite import backups, database
+from chillsite import backups, database, progress
 from chillsite.folders import temporary_folder
 from chillsite.management.base import ChillCommand
 from chillsite.postgres import dumps
@@ -22,7 +22,8 @@ class Command(ChillCommand):
 
     def handle(self, *args: Any, file: Path, replace: bool, **options: Any) -> None:
         with temporary_folder() as folder:
-            backup = backups.unpack(file, folder)
+            with progress.waiting("Checking", folder / backups.DUMP):
+                backup = backups.unpack(file, folder)
             if database.is_newer(backup.migrations):
                 raise CommandError(f"{file} was made by a newer Chill; upgrade Chill to restore it.")
             with database.connected(at_least=backup.postgres):
@@ -42,6 +43,7 @@ class Command(ChillCommand):
             if not replace:
                 raise CommandError("This site has data; add --replace to back that up and replace it.")
             self.stderr.write(f"What was here is backed up in {backups.keep(parameters, 'before-restore')}.")
-        dumps.load(parameters, backup.dump, tables)
+        with progress.waiting("Restoring"):
+            dumps.load(parameters, backup.dump, tables)
         database.prepare()
         notify.everyone()

@@ -5,7 +5,7 @@ from django.core.management import CommandError
 from campaigns import ledger
 from campaigns.models import Campaign
 from characters.wording import counted
-from chillsite import database
+from chillsite import database, progress
 from chillsite.management.base import ChillCommand
 
 
@@ -15,7 +15,11 @@ class Command(ChillCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         with database.opened():
             campaigns = list(Campaign.objects.all())
-            problems = [f"{campaign}: {found}" for campaign in campaigns for found in ledger.disagreements(campaign.pk)]
+            problems = [
+                f"{campaign}: {found}"
+                for campaign in progress.through(campaigns, "Replaying")
+                for found in ledger.disagreements(campaign.pk)
+            ]
         for problem in problems:
             self.stdout.write(problem)
         if problems:

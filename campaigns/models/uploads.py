@@ -1,0 +1,22 @@
+"""A file between its preview and its import. It is in the database, so that any server process can finish."""
+
+from django.db import models
+
+from campaigns.models.people import Identified, User
+
+
+class Upload(Identified):
+    user = models.ForeignKey(User, models.CASCADE, related_name="+")
+    name = models.TextField()
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class UploadPart(models.Model):
+    upload = models.ForeignKey(Upload, models.CASCADE, related_name="parts")
+    data = models.BinaryField()
+
+    def __str__(self) -> str:
+        return str(self.upload)

@@ -1,0 +1,37 @@
+"""The import and export pages, which the admin and a CM share."""
+
+from functools import partial
+from typing import Any
+
+from django.http import Http404, HttpRequest, HttpResponse
+
+from campaigns import uploads
+from catalog.spreadsheets import columns, files, grids
+from catalog.spreadsheets.merging import Table
+from rules import editions
+
+
+def _require(table: Table) -> None:
+    if table.kind not in columns.HEADINGS or table.ruleset not in dict(editions.choices()):
+        raise Http404
+
+
+def import_page(request: HttpRequest, table: Table, **context: Any) -> HttpResponse:
+    _require(table)
+    context |= {
+        "title": f"Import {table.model._meta.verbose_name_plural} ({editions.ruleset(table.ruleset).name})",
+        "accept": ".csv,.tsv,.txt,.xlsx",
+        "help": (
+            f"CSV, TSV or XLSX, with any of these columns: {', '.join(columns.HEADINGS[table.kind])}. "
+            "Rows are matched by name, and a column that is absent changes nothing."
+        ),
+    }
+    return uploads.import_page(request, partial(files.bring_in, table), most=grids.MOST_BYTES, **context)
+
+
+def download(table: Table, suffix: str) -> HttpResponse:
+    _require(table)
+    if suffix not in files.TYPES:
+        raise Http404
+    headers = uploads.attachment(f"{table.campaign or table.ruleset} {table.kind}s", f".{suffix}")
+    return HttpResponse(files.export(table, suffix), files.TYPES[suffix], headers=headers)

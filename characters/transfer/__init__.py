@@ -1,0 +1,1 @@
+"""Characters to and from files, other campaigns and older editions."""

@@ -1,0 +1,1 @@
+"""One campaign as one file. The format is in docs/import-export.md."""

@@ -1,0 +1,425 @@
+"""An archive's tables. Their keys are stored for good, so a new one must be NotRequired.
+
+Each key is named after a field of its model. A field that a record lacks gets its default.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Annotated, Any, Literal
+
+from django.db import models
+from pydantic import Field, TypeAdapter
+from typing_extensions import TypedDict
+
+from campaigns import models as campaigns
+from campaigns.importing import MEGABYTE
+from catalog import models as catalog
+from characters import models as characters
+from chillsite.archives.values import (
+    Amounts,
+    EntryData,
+    Figures,
+    Id,
+    IdOrNothing,
+    Key,
+    Number,
+    Place,
+    Roll,
+    Scalar,
+    Terms,
+    Time,
+    closed,
+)
+from sessions import models as play
+
+FORMAT, VERSION = "chill-archive", 1
+MANIFEST = "manifest.json"
+MOST_BYTES = 200 * MEGABYTE
+
+
+@closed
+class Campaign(TypedDict):
+    id: Id
+    name: str
+    ruleset: str
+    house_rules: dict[str, Number | str]
+    created_at: Time
+
+
+@closed
+class Manifest(TypedDict):
+    format: str
+    version: int
+    made: Time
+    taken_by: Id
+    campaign: Campaign
+    records: dict[str, int]
+
+
+@closed
+class Row(TypedDict):
+    id: Id
+    own: bool
+    name: str
+    description: str
+    retired: bool
+    starter: str
+    published: str
+
+
+@closed
+class Skill(Row):
+    stats: Annotated[list[str], Field(min_length=1)]
+    category: str
+    untrained: bool
+    takes_subject: bool
+    subjects: str
+    cost_factor: Number
+    free: bool
+    needs: list[Id]
+
+
+@closed
+class Edge(Row):
+    drawback: bool
+    points: Number
+    levels: Number
+    takes_subject: bool
+    subjects: str
+    fear_modifier: Number
+    phobia: bool
+
+
+@closed
+class Discipline(Row):
+    school: str
+    cost: str
+
+
+@closed
+class Weapon(Row):
+    strike_rank: Number
+    skill: Id
+    unarmed: bool
+
+
+@closed
+class Profession(Row):
+    stats: Annotated[list[str], Field(min_length=1)]
+    skills: list[Id]
+
+
+@closed
+class EvilWay(Row):
+    school: str
+    least: Number
+
+
+@closed
+class Creature(Row):
+    appears_as: str
+    forms: list[dict[str, str]]
+    notes: str
+    at_student: list[Id]
+    at_teacher: list[Id]
+    at_master: list[Id]
+
+
+@closed
+class Member(TypedDict):
+    id: Id
+    name: str
+    role: Literal["cm", "player"]
+    active: bool
+    joined_at: Time
+
+
+@closed
+class Party(TypedDict):
+    id: Id
+    name: str
+    session: Id | None
+    clock: Time | None
+    created_at: Time
+
+
+@closed
+class Character(TypedDict):
+    id: Id
+    party: Id
+    owner: Id | None
+    name: str
+    profile: dict[str, str]
+    stats: dict[str, Number]
+    pools: dict[str, Number]
+    gear: dict[str, Number]
+    spells: dict[str, Number]
+    conditions: dict[str, bool]
+    hidden: bool
+    fate: Literal["", "retired", "dead"]
+    active: bool
+    here: bool
+    lost: bool
+    reaction: str
+    created_at: Time
+
+
+@closed
+class Holding(TypedDict):
+    character: Id
+    skill: Id | None
+    edge: Id | None
+    discipline: Id | None
+    weapon: Id | None
+    subject: str
+    level: Number | None
+
+
+@closed
+class Draft(TypedDict):
+    id: Id
+    owner: Id
+    party: Id
+    values: dict[Key, Scalar]
+    submitted: bool
+    note: str
+    character: Id | None
+    created_at: Time
+
+
+@closed
+class Wish(TypedDict):
+    id: Id
+    character: Id
+    key: Key
+    level: Number
+    words: str
+    waiting: bool
+    created_at: Time
+
+
+@closed
+class SheetNote(TypedDict):
+    character: Id
+    cm_only: bool
+    text: str
+
+
+@closed
+class Portrait(TypedDict):
+    id: Id
+    character: Id
+    jpeg: str  # the name of a file in the archive
+
+
+@closed
+class Session(TypedDict):
+    id: Id
+    party: Id
+    number: Number
+    started_at: Time | None
+    ended_at: Time | None
+    game_start: Time | None
+    game_end: Time | None
+    title: str
+    write_up: str
+    preparation: str
+
+
+@closed
+class Prepared(TypedDict):
+    id: Id
+    removed: bool
+    created_at: Time
+
+
+@closed
+class Topic(Prepared):
+    title: str
+
+
+@closed
+class Fact(Prepared):
+    topic: Id
+    grade: Literal[1, 2, 3, 4]
+    text: str
+
+
+@closed
+class Handout(Prepared):
+    title: str
+    text: str
+    jpeg: str | None
+    has_picture: bool
+    whisper: bool
+
+
+@closed
+class Clue(TypedDict):
+    id: Id
+    character: Id
+    fact: Id | None
+    handout: Id | None
+    known: bool
+    updated_at: Time
+
+
+@closed
+class Call(TypedDict):
+    id: Id
+    party: Id
+    kind: Literal["check", "fear", "contest", "resist"]
+    title: str
+    topic: Id | None
+    story: str
+    secret: bool
+    veiled: bool
+    terms: Terms
+    created_at: Time
+
+
+@closed
+class Seat(TypedDict):
+    id: Id
+    call: Id
+    position: Number
+    character: Id | None
+    name: str
+    what: Key
+    skill: Id | None
+    number: Number | None
+    modifier: Number
+    state: Literal["", "waiting", "held", "done", "cancelled"]
+    result: Roll | None
+    updated_at: Time
+
+
+@closed
+class Note(TypedDict):
+    id: Id
+    text: str
+
+
+@closed
+class Foe(TypedDict):
+    id: Id
+    party: Id
+    creature: Id
+    group: Id
+    name: str
+    forms: Annotated[list[Figures], Field(min_length=1)]
+    present: bool
+    encounter: str
+    known_as: str
+    form: Number
+    stamina_lost: Number
+    wounds: Number
+    dead: bool
+    created_at: Time
+
+
+@closed
+class Fight(TypedDict):
+    id: Id
+    party: Id
+    round: Number | None
+    order: list[Place] | None
+    turn: IdOrNothing
+    shown: IdOrNothing
+
+
+@closed
+class Blow(TypedDict):
+    id: Id
+    party: Id
+    character: Id | None
+    foe: Id | None
+    amounts: Amounts | None
+    waiting: bool
+    created_at: Time
+
+
+@closed
+class Change(TypedDict):
+    kind: Literal["campaign", "party", "character", "wish", "session", "seat", "clue", "foe", "fight", "blow"]
+    subject: Id
+    field: Key
+    before: Any  # see values.CHANGED
+    after: Any
+    name: str
+    label: str
+    opening: bool
+
+
+@closed
+class Entry(TypedDict):
+    uid: Id
+    party: Id | None
+    session: Id | None
+    actor: Id
+    at: Time
+    kind: str
+    audience: Literal["party", "owners", "cm"]
+    subjects: list[Id]
+    summary: str
+    reason: str
+    data: EntryData
+    cause: Id | None
+    root: Id | None
+    step: Number
+    changes: list[Change]
+
+
+@dataclass(frozen=True)
+class Table:
+    name: str
+    model: type[models.Model]
+    shape: Any
+    path: str = "campaign"  # from the model to its campaign
+
+    @property
+    def file(self) -> str:
+        return f"{self.name}.jsonl"
+
+    @property
+    def keys(self) -> list[str]:
+        return list(self.shape.__annotations__)
+
+    @cached_property
+    def adapter(self) -> TypeAdapter[dict[str, Any]]:
+        return TypeAdapter(self.shape)
+
+
+# Each comes after those that it names.
+CATALOG = (
+    Table("skills", catalog.Skill, Skill),
+    Table("edges", catalog.Edge, Edge),
+    Table("disciplines", catalog.Discipline, Discipline),
+    Table("weapons", catalog.Weapon, Weapon),
+    Table("professions", catalog.Profession, Profession),
+    Table("evil_ways", catalog.EvilWay, EvilWay),
+    Table("creatures", catalog.Creature, Creature),
+)
+PLAY = (
+    Table("members", campaigns.Member, Member),
+    Table("parties", campaigns.Party, Party),
+    Table("characters", characters.Character, Character),
+    Table("holdings", characters.Holding, Holding, "character__campaign"),
+    Table("drafts", characters.Draft, Draft),
+    Table("wishes", characters.Wish, Wish),
+    Table("sheet_notes", characters.SheetNote, SheetNote, "character__campaign"),
+    Table("portraits", characters.Portrait, Portrait, "character__campaign"),
+    Table("sessions", play.Session, Session),
+    Table("topics", play.Topic, Topic),
+    Table("facts", play.Fact, Fact),
+    Table("handouts", play.Handout, Handout),
+    Table("clues", play.Clue, Clue),
+    Table("calls", play.Call, Call),
+    Table("seats", play.Seat, Seat),
+    Table("notes", play.Note, Note),
+    Table("foes", play.Foe, Foe),
+    Table("fights", play.Fight, Fight),
+    Table("blows", play.Blow, Blow),
+)
+LOG = Table("log", campaigns.Entry, Entry)
+TABLES = (*CATALOG, *PLAY, LOG)

@@ -1,0 +1,42 @@
+"""Downloading and importing an archive."""
+
+import tempfile
+from functools import partial
+from uuid import UUID
+
+from django.contrib.auth.decorators import login_required
+from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseBase, HttpResponseNotAllowed
+from django.urls import reverse
+from django.utils import timezone
+
+from campaigns import access, uploads
+from campaigns.models import Campaign, User
+from chillsite.archives import format as archive
+from chillsite.archives import loading, writing
+
+
+def download(request: HttpRequest, campaign_id: UUID) -> HttpResponseBase:
+    """Not a tap: it must not hold the campaign's lock, and sending it twice does no harm."""
+    access.require_cm(by := access.memberships_in(request, campaign_id)[0])
+    if request.method != "POST":
+        return HttpResponseNotAllowed(["POST"])
+    writing.write(by, file := tempfile.TemporaryFile())  # noqa: SIM115 (the response closes it)
+    file.seek(0)
+    Campaign.objects.filter(pk=campaign_id).update(archived_at=(now := timezone.now()))
+    response = FileResponse(file, content_type="application/zip")
+    response["Content-Disposition"] = uploads.attachment(by.campaign, f"-{now:%Y-%m-%d}.zip")["Content-Disposition"]
+    return response
+
+
+@login_required
+def upload(request: HttpRequest) -> HttpResponse:
+    assert isinstance(request.user, User)
+    return uploads.import_page(
+        request,
+        partial(loading.bring_in, user=request.user),
+        most=archive.MOST_BYTES,
+        back=reverse("home"),
+        title="Import a campaign",
+        accept=".zip",
+        help="An archive from Campaign settings, here or on another Chill. It always makes a new campaign.",
+    )

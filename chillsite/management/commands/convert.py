@@ -1,0 +1,31 @@
+import json
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.core.management import CommandError
+
+from campaigns import text
+from campaigns.importing import MEGABYTE, require_size
+from chillsite.management.base import ChillCommand, opened
+from rules import editions
+from rules.convert import creatures
+
+
+class Command(ChillCommand):
+    help = "Convert a creature’s first edition stat block, and print it as JSON."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("what", choices=["creature"])
+        parser.add_argument("file", type=Path, help="a text file, or - for stdin")
+        parser.add_argument("--to", choices=dict(editions.choices()), required=True)
+
+    def handle(self, *args: Any, file: Path, to: str, **options: Any) -> None:
+        with opened(file) as source:
+            require_size(len(data := source.read(MEGABYTE + 1)), MEGABYTE)
+        rules = editions.ruleset(to)
+        try:
+            converted = creatures.convert(text.decode(data)[0], rules, creatures.FIRST)
+        except ValueError as error:
+            raise CommandError(str(error)) from None
+        self.stdout.write(json.dumps(converted.as_json(rules), indent=2))

@@ -1,0 +1,55 @@
+import sys
+from argparse import ArgumentParser
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from django.core.management import CommandError
+
+from campaigns.importing import rehearse
+from catalog.spreadsheets import columns, files
+from catalog.spreadsheets.merging import Table
+from chillsite import database, progress
+from chillsite.management.base import ChillCommand, opened
+from rules import editions
+
+
+class Command(ChillCommand):
+    help = "Export or import a shared table, as a spreadsheet."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("action", choices=["export", "import"])
+        parser.add_argument("table", choices=[f"{kind}s" for kind in columns.HEADINGS], type=_plural)
+        parser.add_argument("file", nargs="?", type=Path, help="CSV, TSV or XLSX; an export without one goes to stdout")
+        parser.add_argument("--ruleset", choices=dict(editions.choices()), default=editions.DEFAULT)
+        parser.add_argument("--dry-run", action="store_true", help="show what an import would do, and change nothing")
+
+    def handle(self, *args: Any, action: str, table: str, file: Path | None, ruleset: str, **options: Any) -> None:
+        chosen = Table(table.removesuffix("s"), ruleset)
+        if action == "export":
+            self._export(chosen, file)
+        elif file:
+            self._import(chosen, file, dry_run=options["dry_run"])
+        else:
+            raise CommandError(f"Name the file: chill tables import {table} FILE.")
+
+    def _export(self, table: Table, file: Path | None) -> None:
+        with database.opened():
+            if file:
+                file.write_bytes(files.export(table, file.suffix.lower().removeprefix(".")))
+            else:
+                sys.stdout.buffer.write(files.as_csv(table).encode())
+
+    def _import(self, table: Table, path: Path, *, dry_run: bool) -> None:
+        with opened(path) as file, database.opened(), progress.waiting(f"Reading {path.name}"):
+            preview = rehearse(partial(files.bring_in, table, file), not dry_run)
+        if preview.problems:
+            raise CommandError("\n".join([*preview.problems, *preview.unread, "Nothing was imported."]))
+        for title, lines in preview.sections:
+            for line in lines:
+                self.stdout.write(f"{title}: {line}")
+        self.stdout.write(preview.outcome + " This was a dry run, so nothing is saved." * dry_run)
+
+
+def _plural(name: str) -> str:
+    return name.lower().removesuffix("s") + "s"
