@@ -32,7 +32,7 @@ def decode(data: bytes) -> tuple[str, str]:
         text, guess = "\0", ""
     if "\0" in (text := text.rstrip("\0\x1a")):
         raise Refused("That is not a text file, or it is damaged. Save it again as UTF-8.")
-    return text.replace("\ufeff", ""), guess
+    return re.sub(r"\ufeff|\x1b\[[0-9;]*m", "", text), guess  # and a terminal's colours
 
 
 def _decoded(data: bytes) -> tuple[str, str]:

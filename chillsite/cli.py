@@ -1,5 +1,6 @@
 """The `chill` command: Django's management commands, with the database opened for those that need it."""
 
+import io
 import os
 import signal
 import sys
@@ -24,6 +25,8 @@ WITHOUT_DATABASE = {"check", "diffsettings", "findstatic"}
 
 def main() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "chillsite.settings")
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # an old console cannot show every name
     # Leave as Ctrl-C does, so that a private database is stopped on the way out.
     for name in ("SIGTERM", "SIGHUP"):
         if hasattr(signal, name) and signal.getsignal(getattr(signal, name)) != signal.SIG_IGN:

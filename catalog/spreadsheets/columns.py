@@ -1,6 +1,7 @@
 """Each table's columns: the headings that people give them, and their cells to and from values."""
 
 import re
+import unicodedata
 from collections.abc import Sequence
 from typing import Any
 
@@ -109,6 +110,8 @@ def stats(cell: str, rules: Ruleset) -> list[str]:
 
 def value(column: "models.Field[Any, Any]", cell: str, rules: Ruleset) -> Any:
     """Of a cell that is not empty. Raises ValueError."""
+    if column.name not in ("description", "subjects"):
+        cell = unicodedata.normalize("NFKC", cell)  # full-width letters and digits
     if column.name == "stats":
         return stats(cell, rules)
     if isinstance(column, models.BooleanField):

@@ -1,5 +1,6 @@
 """Finding a grid's headings, and reading each row under them."""
 
+import re
 from functools import partial
 
 from openpyxl.utils import get_column_letter
@@ -28,8 +29,8 @@ def read(kind: str, data: bytes, preview: Preview) -> list[Line]:
     for number, cells in grid.rows[start + 1 :]:
         if [cell.lower() for cell in cells if cell] == [cell.lower() for cell in headings if cell]:
             continue  # the headings again, as on each printed page
-        if cells[0].startswith("# ") and not any(cells[1:]):
-            preview.unread.append(f"Row {number} is a comment: {_quoted(cells)}")
+        if re.fullmatch(r"[-`=:_ ]{3,}", "".join(cells)) or (cells[0].startswith("# ") and not any(cells[1:])):
+            preview.unread.append(f"Row {number} is a comment or a rule: {_quoted(cells)}")
         elif stray := [n for n, cell in enumerate(cells) if cell and n and not any(headings[n:])]:
             preview.problems.append(
                 f"Row {number}: “{cells[stray[0]][:60]}” is past the last heading. "

@@ -162,7 +162,9 @@ def to_d20(
     abilities: Mapping[str, int], pools: Mapping[str, int], held: Sequence[Held], rules: Ruleset, known: Container[str]
 ) -> Conversion:
     made = Conversion({}, {"san": 16, "insight": pools.get("insight", 0)}, [])
-    figures = {RENAMED.get(key, key): (f"{key} {value}", nearest(value, SCALE)) for key, value in abilities.items()}
+    figures = {
+        RENAMED.get(key, key): (f"{key} {value}", nearest(value, SCALE)) for key, value in sorted(abilities.items())
+    }
     figures["INT"] = ("(PCN + WPR) ÷ 10", nearest(abilities["PCN"] + abilities["WPR"], 2 * SCALE))
     for key, (source, value) in figures.items():
         made.stats[key] = max(STAT_SPAN[0], min(value, STAT_SPAN[1]))

@@ -61,7 +61,8 @@ SAVED = {
     "old mac": CLEAN.replace("\n", "\r"),
     "decomposed": CLEAN.replace("é", "e\u0301"),
     "tabs, reversed": "\n".join("\t".join(reversed(row)) for row in ROWS),
-    "markdown": "\n".join(f"| {' | '.join(row)} |" for row in ROWS),
+    "markdown": "```\n" + "\n|---|---|\n".join(f"| {' | '.join(row)} |" for row in ROWS) + "\n```",
+    "full-width and coloured": CLEAN.replace("DEX", "\x1b[32mＤＥＸ\x1b[0m"),
     "hint and repeated headings": f"sep=,\n{CLEAN}\nname,stats,category,description\n# the end",
     "split statistics": CLEAN.replace("stats", "Stat 1,Stat 2")
     .replace(" WPR", ",WPR")

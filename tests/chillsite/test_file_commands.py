@@ -12,7 +12,7 @@ from tests.servers import chill, new_database
 
 def test_tables_go_in_and_out(cluster, tmp_path):
     def tables(*args):
-        return chill("tables", *args, "--ruleset", "d20", DATABASE_URL=url)
+        return chill("tables", *args, "--ruleset", "d20", DATABASE_URL=url, PYTHONIOENCODING="ascii")
 
     url, file = new_database(cluster), tmp_path / "skills.csv"
     file.write_text("name,stats\nDowsing,PER\nTaxidermy,WIS\ndowsing,INT")
