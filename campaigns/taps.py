@@ -12,7 +12,7 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.utils import timezone
 
-from campaigns import access, ledger
+from campaigns import access, ledger, throttle
 from campaigns.models import Member, Receipt
 from campaigns.refusal import Refused
 
@@ -52,10 +52,9 @@ def done() -> HttpResponse:
 def serve(request: HttpRequest, by: Member, view: Callable[[], HttpResponse]) -> HttpResponse:
     request.member = by  # type: ignore[attr-defined]  # for the page's navigation
     scripted = KEY_HEADER in request.headers
+    if request.method == "POST":
+        throttle.count(throttle.WRITES, by.pk)
     try:
-        # Postgres cannot hold or look for a NUL, and not every value goes through a form field.
-        if any("\0" in value for sent in (request.GET, request.POST) for _, values in sent.lists() for value in values):
-            raise Refused("That text holds a NUL character, which cannot be stored. Type it again.")
         response = _once(request, by, view) if request.method == "POST" else view()
     except Refused as refusal:
         if scripted:

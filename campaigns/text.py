@@ -21,6 +21,7 @@ _LIKELY = re.compile(
     rf"(?<=[^\W\d])[{_ACCENTED}]|[{_ACCENTED}](?=[a-z])|\b[{_ACCENTED.upper().replace('SS', '')}](?=[a-z])"
     r"|(?<=\w)’(?:\W|[stdm]\b|[lrv][le]\b)|(?<!\w)[“‘„]|[”…](?!\w)|[–—]|(?<=[A-Z])[ÄÖÜÉÈÑ]"
 )
+_UNLIKELY = re.compile(r"[^\w\0-\x7f\xa0’‘“”„«»…–—£€°×÷•]|[¹³]")
 SAMPLE = 200_000
 
 
@@ -49,8 +50,12 @@ def _decoded(data: bytes) -> tuple[str, str]:
             raise Refused(f"The file is UTF-8, but line {line} is not. Type that line’s accents again.") from None
     if re.search(rb"[\x80-\xff]{4}", data) and (found := charset_normalizer.from_bytes(data[:SAMPLE]).best()):
         return data.decode(found.encoding), found.encoding
-    best = max(LATIN, key=lambda name: len(_LIKELY.findall(data[:SAMPLE].decode(name, errors="replace"))))
+    best = max(LATIN, key=lambda name: _likelihood(data[:SAMPLE].decode(name, errors="replace")))
     return data.decode(best), LATIN[best]
+
+
+def _likelihood(text: str) -> int:
+    return len(_LIKELY.findall(text)) - len(_UNLIKELY.findall(text))
 
 
 def _mostly_utf8(data: bytes) -> bool:

@@ -1,4 +1,3 @@
-from django.contrib.auth.views import LoginView
 from django.urls import include, path
 
 from campaigns.views import accounts, home, house, inviting, joining
@@ -20,7 +19,7 @@ in_campaign = [
 urlpatterns = [
     path("", home.home, name="home"),
     path("campaigns/new/", home.new_campaign, name="campaign-new"),
-    path("sign-in/", LoginView.as_view(template_name="campaigns/sign_in.html"), name="sign-in"),
+    path("sign-in/", accounts.sign_in, name="sign-in"),
     path("sign-out/", accounts.sign_out, name="sign-out"),
     path("password/", accounts.change_password, name="password"),
     path("invite/", inviting.invite_to_site, name="invite-to-site"),

@@ -14,12 +14,14 @@ from django.core.management import CommandError
 from django.utils import timezone
 from filelock import FileLock
 
+from chillsite.archives.format import FORMAT as ARCHIVE
 from chillsite.folders import data_folder, make_data_folder, temporary_folder
 from chillsite.postgres import dumps
 
 FORMAT, VERSION = "chill-backup", 1
 MANIFEST, DUMP = "manifest.json", "database.dump"
 MOST_MANIFEST_BYTES = 1_000_000
+_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError, RuntimeError, OSError)
 DAILY_KEPT = 7
 DAY_SECONDS = 24 * 3600
 
@@ -60,6 +62,14 @@ def write(parameters: dumps.Parameters, path: Path) -> None:
             raise CommandError(f"{path} cannot be written ({error.strerror}); choose another place.") from error
 
 
+def format_of(path: Path) -> object:
+    try:
+        with zipfile.ZipFile(path) as archive, archive.open(MANIFEST) as file:
+            return json.loads(file.read(MOST_MANIFEST_BYTES))["format"]
+    except _DAMAGE:
+        return None
+
+
 def unpack(path: Path, folder: Path) -> Unpacked:
     """Checks the whole file, and touches no database."""
     damaged = CommandError(f"{path} is damaged or is not a Chill backup, so nothing was changed.")
@@ -69,6 +79,10 @@ def unpack(path: Path, folder: Path) -> Unpacked:
         with zipfile.ZipFile(path) as archive:
             with archive.open(MANIFEST) as file:
                 manifest = json.loads(file.read(MOST_MANIFEST_BYTES))
+            if manifest["format"] == ARCHIVE:
+                raise CommandError(
+                    f"{path} is one campaign’s archive; use “Import a campaign” on the site’s first page."
+                )
             if manifest["format"] != FORMAT:
                 raise damaged
             if manifest["version"] > VERSION:
@@ -79,7 +93,7 @@ def unpack(path: Path, folder: Path) -> Unpacked:
         if _digest(dump) != manifest["sha256"]:
             raise damaged
         return Unpacked(dump, int(manifest["postgres"]), [(app, name) for app, name in manifest["migrations"]])
-    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, TypeError, ValueError, RuntimeError, OSError):
+    except _DAMAGE:
         raise damaged from None
 
 

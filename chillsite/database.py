@@ -11,12 +11,15 @@ from typing import Any
 import dj_database_url
 import psycopg
 from django.conf import settings
+from django.contrib.sessions.backends.db import SessionStore
 from django.core.management import CommandError, call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
+from django.utils import timezone
 
 from campaigns import taps, uploads
+from campaigns.models import Knock, Link
 from catalog import starter
 from chillsite import backups
 from chillsite.folders import data_folder
@@ -82,10 +85,17 @@ def prepare() -> None:
         guard.execute("SELECT pg_advisory_lock(%s)", [START_LOCK])
         _migrate()
         starter.add_missing()
-        taps.forget_old_receipts()
-        uploads.forget_old()
         kept = Setting.objects.get_or_create(name="secret-key", defaults={"value": secrets.token_urlsafe(50)})[0]
         settings.SECRET_KEY = kept.value
+
+
+def sweep() -> None:
+    """Drop what has lapsed, so that a site which runs for years does not pile it up."""
+    taps.forget_old_receipts()
+    uploads.forget_old()
+    SessionStore.clear_expired()
+    for model in (Link, Knock):
+        model.objects.filter(expires_at__lt=timezone.now()).delete()
 
 
 def is_newer(applied: Iterable[tuple[str, str]]) -> bool:

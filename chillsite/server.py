@@ -14,12 +14,13 @@ import uvicorn
 from a2wsgi import WSGIMiddleware
 from django.core.management import CommandError
 from django.core.wsgi import get_wsgi_application
-from django.db import connection
+from django.db import DatabaseError, connection
 
 from campaigns.live.asgi import LiveApp
 from campaigns.live.hub import Hub
 from campaigns.live.listener import Listener
 from chillsite import backups, database
+from chillsite.bodies import WholeBodies
 from chillsite.postgres.cluster import Cluster
 
 logger = logging.getLogger(__name__)
@@ -44,7 +45,7 @@ def bind(port: int, *, lan: bool) -> socket.socket:
 class Server(uvicorn.Server):
     def __init__(self, announce: Callable[[], None]) -> None:
         self._hub, self._announce, self._database = Hub(), announce, database.parameters()
-        app = LiveApp(WSGIMiddleware(get_wsgi_application(), workers=THREADS), self._hub)  # type: ignore[arg-type]
+        app = LiveApp(WholeBodies(WSGIMiddleware(get_wsgi_application(), workers=THREADS)), self._hub)  # type: ignore[arg-type]
         # No access log, because paths hold sign-in links.
         options = {"access_log": False, "log_config": None, "server_header": False, "timeout_graceful_shutdown": 3}
         super().__init__(uvicorn.Config(app, lifespan="off", ws="none", timeout_keep_alive=75, **options))  # type: ignore[arg-type]
@@ -71,8 +72,10 @@ def _every(seconds: float, chore: Callable[[], None]) -> Iterator[None]:
         while not stopping.is_set():
             try:
                 chore()
-            except (CommandError, OSError, psycopg.Error) as error:
+            except (CommandError, OSError, psycopg.Error, DatabaseError) as error:
                 logger.error("%s", error)
+            finally:
+                connection.close()
             stopping.wait(seconds)
 
     thread = threading.Thread(target=repeat, daemon=True)
@@ -88,6 +91,7 @@ def run(bound: socket.socket, cluster: Cluster | None, announce: Callable[[], No
     """A private cluster is started again if it dies, and with `daily` is backed up."""
     connection.close()
     with ExitStack() as chores, suppress(KeyboardInterrupt):
+        chores.enter_context(_every(3600, database.sweep))
         if cluster:
             chores.enter_context(_every(1, cluster.revive))
         if cluster and daily:

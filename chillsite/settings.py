@@ -31,7 +31,15 @@ CSRF_FAILURE_VIEW = "chillsite.views.csrf_failure"
 CSRF_COOKIE_NAME = "chill_csrf"
 SESSION_COOKIE_NAME = "chill_session"
 SESSION_COOKIE_AGE = 365 * 24 * 3600
-SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = _https
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = _https
+SECURE_SSL_HOST = _public.netloc
+SECURE_REDIRECT_EXEMPT = ["^health/$"]
+SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https") if _https else None
+SECURE_HSTS_SECONDS = 365 * 24 * 3600 * _https
+# HSTS for subdomains, and preloading, bind a whole domain. That is for its owner to choose, at the proxy.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
+DATA_UPLOAD_MAX_MEMORY_SIZE = 2 * 1024 * 1024
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 3000  # a sheet's form has three tables of up to 200 rows
 # Browsers log an error for this header on plain http.
 SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin" if _https else None
 CONTENT_SECURITY_POLICY = {
@@ -66,6 +74,7 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "chillsite.middleware.CompressText",
     "csp.middleware.CSPMiddleware",
+    "chillsite.middleware.Refusals",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -111,8 +120,11 @@ STATICFILES_DIRS = [ASSETS / "static"]
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "handlers": {"stderr": {"class": "logging.StreamHandler"}},
+    "formatters": {
+        "discreet": {"()": "chillsite.logs.WithoutLinks", "format": "%(asctime)s %(levelname)s %(message)s"}
+    },
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "discreet"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
-    # A 4xx is the user's business, and its path can hold a sign-in link.
+    # A 4xx is the user's business.
     "loggers": {name: {"level": "ERROR"} for name in ("django.request", "django.security.csrf", "psycopg.pool")},
 }

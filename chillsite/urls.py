@@ -17,6 +17,7 @@ urlpatterns = [
     path("c/<uuid:campaign_id>/", include("sessions.urls")),
     path("c/<uuid:campaign_id>/archive/", archives.download, name="archive"),
     path("campaigns/import/", archives.upload, name="archive-import"),
+    path("health/", views.health, name="health"),
     path("admin/login/", views.admin_sign_in),
     path("admin/logout/", sign_out),
     path("admin/", admin.site.urls),

@@ -1,15 +1,17 @@
-"""Error pages. A tap gets the same words as JSON, for its script to show."""
+"""Error pages, whose words a tap gets as JSON, and the site's health."""
 
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
+from django.db import DatabaseError, connection
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
+from django.views.decorators.cache import never_cache
 
 from campaigns.context import theme
 from campaigns.taps import KEY_HEADER
 
 
-def _error(request: HttpRequest, status: int, title: str, message: str) -> HttpResponse:
+def error(request: HttpRequest, status: int, title: str, message: str) -> HttpResponse:
     if KEY_HEADER in request.headers:
         return JsonResponse({"errors": {"": message}}, status=status)
     # Drawn without the request, because the database may be what failed.
@@ -18,28 +20,38 @@ def _error(request: HttpRequest, status: int, title: str, message: str) -> HttpR
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return _error(request, 400, "That made no sense", "The server could not read what was sent. Nothing was changed.")
+    return error(request, 400, "That made no sense", "The server could not read what was sent. Nothing was changed.")
 
 
 def forbidden(request: HttpRequest, exception: Exception) -> HttpResponse:
-    return _error(request, 403, "Not yours to open", str(exception) or "Your account may not do that.")
+    return error(request, 403, "Not yours to open", str(exception) or "Your account may not do that.")
 
 
 def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
     message = "This does not exist, or this browser is not part of the campaign. Players: scan the table’s code again."
-    return _error(request, 404, "Nothing here", message)
+    return error(request, 404, "Nothing here", message)
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
     message = "The server or its database failed. Try again in a moment; the server’s window has the details."
-    return _error(request, 500, "Something went wrong", message)
+    return error(request, 500, "Something went wrong", message)
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:
-    return _error(request, 403, "That form has gone stale", "Nothing was changed. Reload the page, and allow cookies.")
+    return error(request, 403, "That form has gone stale", "Nothing was changed. Reload the page, and allow cookies.")
 
 
 def admin_sign_in(request: HttpRequest) -> HttpResponse:
     if request.user.is_authenticated and not request.user.is_staff:
         raise PermissionDenied("Only the admin can edit the shared tables.")
     return redirect_to_login(request.GET.get("next", "/admin/"))
+
+
+@never_cache
+def health(request: HttpRequest) -> HttpResponse:
+    try:
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT 1")
+    except DatabaseError:
+        return HttpResponse("no database\n", "text/plain", status=503)
+    return HttpResponse("ok\n", "text/plain")

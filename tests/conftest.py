@@ -2,6 +2,7 @@ import pytest
 from django.conf import settings
 from django.db import connection
 
+from campaigns import throttle
 from chillsite import database
 from chillsite.folders import temporary_folder
 from chillsite.postgres.cluster import Cluster
@@ -27,6 +28,11 @@ def django_db_setup(cluster, django_test_environment, django_db_blocker):
         database.prepare()
     yield
     connection.close()
+
+
+@pytest.fixture(autouse=True)
+def _no_rate_carries_over():
+    throttle.COUNTS.reset()
 
 
 @pytest.fixture

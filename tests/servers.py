@@ -2,6 +2,7 @@
 
 import os
 import re
+import socket
 import subprocess
 import sys
 import threading
@@ -31,6 +32,11 @@ def new_database(cluster):
     return f"{cluster.url.rpartition('/')[0]}/{name}"
 
 
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
 def eventually(probe):
     deadline = time.monotonic() + PATIENCE
     while not (found := probe()):
@@ -52,7 +58,7 @@ class Server:
         self._reader = threading.Thread(target=self._read, daemon=True)
         self._reader.start()
         try:
-            self.origin = self.printed(r"running at (http://\S+)/")
+            self.origin = self.printed(r"running at (https?://\S+)/")
         except BaseException:
             self.__exit__()
             raise
@@ -70,6 +76,9 @@ class Server:
 
         return eventually(probe)[1]
 
+    def client(self):
+        return httpx.Client(base_url=self.origin, timeout=PATIENCE, trust_env=False)
+
     def link(self, who):
         return self.printed(rf"{who}: (http\S+)")
 
@@ -85,8 +94,10 @@ class Server:
 class Visitor(httpx.Client):
     """Follows a sign-in link, and then taps as the page's script does."""
 
-    def __init__(self, link, **form):
-        super().__init__(base_url=link.split("/link/")[0], follow_redirects=True, timeout=PATIENCE, trust_env=False)
+    def __init__(self, link, options=None, **form):
+        super().__init__(
+            base_url=link.split("/link/")[0], follow_redirects=True, timeout=PATIENCE, trust_env=False, **options or {}
+        )
         self.get(link)
         self.page = self.post(link, data=form, headers={"X-CSRFToken": self.token})
 

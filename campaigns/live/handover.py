@@ -5,6 +5,7 @@ from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
 
+from campaigns import throttle
 from campaigns.live.notify import browser_id
 from campaigns.live.painting import Watcher
 from campaigns.models import Member
@@ -24,6 +25,7 @@ class Ticket(NamedTuple):
 
 
 def stream(request: HttpRequest, by: Member, page: str, subject: UUID) -> HttpResponse:
+    throttle.count(throttle.STREAMS, by.pk)
     ticket = f"{by.campaign_id} {by.pk} {page} {subject} {browser_id(request.session.session_key or '')}"
     # The wrapper replaces this reply. Whoever reads it is running Django without the wrapper.
     return HttpResponse("Live updates need `chill serve`.", content_type="text/plain", headers={HEADER: ticket})

@@ -13,6 +13,7 @@ from campaigns.live.painting import News, Picture, paint_on_thread
 logger = logging.getLogger(__name__)
 
 PAINT_THREADS = 2
+MOST_OF_A_MEMBER = 300
 MOST_UNSENT_BYTES = 1_000_000
 _LINE_END = re.compile(r"\r\n|\r|\n")
 
@@ -56,7 +57,7 @@ class Room:
     """The streams of one campaign, and the news that they have not had."""
 
     def __init__(self) -> None:
-        self.streams: set[Stream] = set()
+        self.streams: dict[Stream, None] = {}  # oldest first
         self.news: News | None = None
         self.worker: asyncio.Task[None] | None = None
 
@@ -70,7 +71,9 @@ class Hub:
     def join(self, ticket: Ticket) -> Stream:
         stream = Stream(ticket)
         room = self._rooms.setdefault(ticket.campaign, Room())
-        room.streams.add(stream)
+        room.streams[stream] = None
+        for oldest in [s for s in room.streams if s.ticket.watcher.member == ticket.watcher.member][:-MOST_OF_A_MEMBER]:
+            oldest.close()
         self._wake(ticket.campaign, room)
         if not self.listening:
             stream.close()
@@ -78,7 +81,7 @@ class Hub:
 
     def leave(self, stream: Stream) -> None:
         room = self._rooms[stream.ticket.campaign]
-        room.streams.discard(stream)
+        del room.streams[stream]
         if not room.streams:
             del self._rooms[stream.ticket.campaign]
 

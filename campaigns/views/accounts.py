@@ -1,20 +1,34 @@
 """Signing in and out, by password or by a one-time link."""
 
+import unicodedata
+
 from django.contrib import auth, messages
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.forms import PasswordChangeForm, SetPasswordForm
+from django.contrib.auth.views import LoginView
 from django.db import transaction
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from campaigns import access, links, setup
+from campaigns import access, links, setup, throttle
 from campaigns.forms import AccountForm
 from campaigns.live import notify
 from campaigns.models import Link, User
 
 BACKEND = "django.contrib.auth.backends.ModelBackend"
+
+
+def _count_password(request: HttpRequest, name: str) -> None:
+    if request.method == "POST":
+        throttle.count(throttle.PASSWORDS, address := throttle.address(request))
+        throttle.count(throttle.GUESSES, address, unicodedata.normalize("NFKC", name.strip()[:200]))
+
+
+def sign_in(request: HttpRequest) -> HttpResponseBase:
+    _count_password(request, request.POST.get("username", ""))
+    return LoginView.as_view(template_name="campaigns/sign_in.html")(request)
 
 
 @require_POST
@@ -29,6 +43,7 @@ def sign_out(request: HttpRequest) -> HttpResponse:
 @login_required
 def change_password(request: HttpRequest) -> HttpResponse:
     assert isinstance(request.user, User)
+    _count_password(request, request.user.get_username())
     form = PasswordChangeForm(request.user, request.POST or None)
     if form.is_valid():
         auth.update_session_auth_hash(request, form.save())
@@ -51,6 +66,7 @@ def _form(request: HttpRequest, link: Link) -> "AccountForm | SetPasswordForm[Us
 @transaction.atomic
 def follow_link(request: HttpRequest, token: str) -> HttpResponse:
     """Chat apps fetch a link to preview it, so only a POST uses it up."""
+    throttle.count(throttle.DOORS, throttle.address(request))
     link = links.usable(token).select_for_update(of=["self"]).first()
     if not link:
         return render(request, "campaigns/link_expired.html", status=410)

@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
-from campaigns import access, links, setup
+from campaigns import access, links, setup, throttle
 from campaigns.fields import valid
 from campaigns.forms import CampaignForm, NameForm, RulesetForm
 from campaigns.models import Member, User
@@ -31,6 +31,7 @@ def new_campaign(request: HttpRequest) -> HttpResponse:
     assert isinstance(request.user, User)
     form = CampaignForm(request.POST or None)
     if form.is_valid():
+        throttle.count(throttle.CAMPAIGNS, request.user.pk)
         return redirect("invite", setup.create_campaign(user=request.user, **form.cleaned_data).campaign_id)
     return render(request, "campaigns/new.html", {"form": form}, status=422 if form.errors else 200)
 

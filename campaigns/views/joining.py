@@ -5,7 +5,7 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django_htmx.http import HttpResponseClientRedirect
 
-from campaigns import access, joining
+from campaigns import access, joining, throttle
 from campaigns.forms import JoinForm
 from campaigns.models import Campaign
 from campaigns.refusal import Refused
@@ -14,6 +14,7 @@ KNOCK = "knock"  # where a browser's session keeps its request to come back
 
 
 def join(request: HttpRequest, code: str) -> HttpResponse:
+    throttle.count(throttle.DOORS, throttle.address(request))
     campaign = Campaign.objects.filter(join_code=code.lower()).first()
     if not campaign:
         return render(request, "campaigns/link_expired.html", {"code": True}, status=404)

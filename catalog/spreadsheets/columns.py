@@ -31,7 +31,7 @@ HEADINGS: dict[str, dict[str, str]] = {
         "needs": "needs, requires, prerequisite, prerequisites",
     },
     "edge": {
-        "name": "name, edge, edge name, edges, edge or drawback, edge drawback, trait, title",
+        "name": "name, edge, edge name, edges, trait, title, edge or drawback, edge drawback, drawbacks",
         "drawback": "drawback, is drawback, type, kind, category",
         "points": "points, points a level, points per level, cost, point cost, cips, cip, value",
         "description": _DESCRIPTION,
@@ -58,7 +58,9 @@ for _table in HEADINGS.values():
     _table["retired"] = "retired"
 
 YES = {"yes", "y", "true", "t", "1", "x", "✓", "✔", "ja", "wahr", "oui", "vrai", "drawback", "drawbacks"}
+YES |= {"d", "disadvantage", "flaw"}
 NO = {"no", "n", "false", "f", "0", "-", "–", "—", "nein", "falsch", "non", "faux", "edge", "edges"}
+NO |= {"e", "advantage", "merit"}
 _OTHER_NAMES = {"agi": "AGL", "wil": "WPR", "will": "WPR", "wp": "WPR"}
 
 
@@ -80,7 +82,7 @@ def field_of(kind: str, heading: str) -> tuple[str, int] | None:
 
 def score(kind: str, cells: Sequence[str]) -> int:
     fields = {found[0] for cell in cells if cell and (found := field_of(kind, cell))}
-    return len(fields) if "name" in fields else 0
+    return len(fields) if fields & {"name", "drawback"} else 0
 
 
 def shown(row: Row, field: str) -> str | int:
@@ -98,14 +100,19 @@ def cells_of(row: Row) -> dict[str, str | int]:
 
 def stats(cell: str, rules: Ruleset) -> list[str]:
     known = _OTHER_NAMES | {name.lower(): stat.key for stat in rules.stats for name in (stat.key, stat.name)}
+    plain = re.sub(r"(?i)\b(and|average|avg|of)\b", " ", re.sub("(?i)will power", "will", cell))
+    plain = re.sub(
+        r"(\w+) ?\((\w+)\)", lambda m: m[1] if known.get(m[1].lower(), 0) == known.get(m[2].lower()) else m[0], plain
+    )
     # "(DEX + PER) / 2" is how the books write an average.
-    plain = re.sub(r"(?i)\b(and|average|avg|of)\b|[/÷] ?[0-9]\W*$", " ", re.sub("(?i)will power", "will", cell))
-    words = re.findall(r"[^\W_]+", plain)
+    divided = re.search(r"[/÷] ?([0-9])\W*$", plain)
+    words = re.findall(r"[^\W_]+", plain[: divided.start()] if divided else plain)
     if unknown := [word for word in words if word.lower() not in known] or ([] if words else [cell]):
         choices = ", ".join(stat.key for stat in rules.stats)
         raise ValueError(f"{rules.name} has no statistic {unknown[0]}. Choose from {choices}.")
-    # "Dexterity (DEX)" names one statistic.
-    return list(dict.fromkeys(known[word.lower()] for word in words))
+    if divided and int(divided[1]) != len(words):
+        raise ValueError(f"“{cell}” is not a plain average, which is all that a skill can rest on.")
+    return [known[word.lower()] for word in words]
 
 
 def value(column: "models.Field[Any, Any]", cell: str, rules: Ruleset) -> Any:
@@ -114,6 +121,8 @@ def value(column: "models.Field[Any, Any]", cell: str, rules: Ruleset) -> Any:
         cell = unicodedata.normalize("NFKC", cell)  # full-width letters and digits
     if column.name == "stats":
         return stats(cell, rules)
+    if isinstance(column, models.IntegerField) or column.name == "cost":
+        cell = re.sub(r"(?i)^sr ?| ?(cips?|points?|pts?|wpr|willpower|levels?)\.?$", "", cell)
     if isinstance(column, models.BooleanField):
         if cell.lower() not in YES | NO:
             raise ValueError(f"{column.verbose_name} is “{cell}”. Write yes or no.")

@@ -38,6 +38,7 @@ Score = Callable[[Sequence[str]], int]  # how many of a row's cells are known he
 class Grid:
     rows: Rows
     notes: list[str]
+    title: str = ""  # of the worksheet
 
 
 def tidy(cell: str) -> str:
@@ -116,7 +117,7 @@ def _workbook(data: bytes, score: Score, title: str) -> Grid:
         raise
     except Exception:  # openpyxl's errors share no base class
         raise Refused("That is not an XLSX workbook, or it is damaged. Save it again as XLSX or CSV.") from None
-    return Grid(rows, [f"Only the sheet “{sheet.title}” was read."] * (len(sheets) > 1))
+    return Grid(rows, [f"Only the sheet “{sheet.title}” was read."] * (len(sheets) > 1), sheet.title)
 
 
 def _choose(scores: dict[Any, int], title: str) -> Any:

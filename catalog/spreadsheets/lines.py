@@ -11,6 +11,8 @@ from catalog.spreadsheets import columns, grids
 
 Line = tuple[str, dict[str, str]]  # where it comes from, and its cells by field
 
+_SECTION = re.compile(r"(?:[A-Z -]+ )?(?i:skills|edges|drawbacks|disciplines|weapons):?|.* skills:?")
+
 
 def read(kind: str, data: bytes, preview: Preview) -> list[Line]:
     score = partial(columns.score, kind)
@@ -25,20 +27,25 @@ def read(kind: str, data: bytes, preview: Preview) -> list[Line]:
     if len(grid.rows) - start - 1 > grids.MOST_ROWS:
         raise Refused(grids.TOO_LONG)
     preview.unread += [f"Row {n} is above the headings: {_quoted(cells)}" for n, cells in grid.rows[:start]]
-    fields, lines = _fields(kind, top, headings, preview), []
+    fields, lines = _fields(kind, top, headings, [cells for _, cells in grid.rows[start + 1 :]], preview), []
+    above = [grid.title, *(" ".join(cells) for _, cells in grid.rows[:start]), headings[fields["name"][0]]]
+    implied = _implied(" ".join(above)) if kind == "edge" else {}
     for number, cells in grid.rows[start + 1 :]:
         if [cell.lower() for cell in cells if cell] == [cell.lower() for cell in headings if cell]:
             continue  # the headings again, as on each printed page
         if re.fullmatch(r"[-`=:_ ]{3,}", "".join(cells)) or (cells[0].startswith("# ") and not any(cells[1:])):
             preview.unread.append(f"Row {number} is a comment or a rule: {_quoted(cells)}")
+        elif sum(map(bool, cells)) == 1 < len(fields) and _SECTION.fullmatch("".join(cells)):
+            preview.unread.append(f"Row {number} is a section’s heading: {_quoted(cells)}")
+            implied = _implied("".join(cells)) if kind == "edge" else {}
         elif stray := [n for n, cell in enumerate(cells) if cell and n and not any(headings[n:])]:
             preview.problems.append(
                 f"Row {number}: “{cells[stray[0]][:60]}” is past the last heading. "
                 "Put quotation marks round a cell that holds the separator, or give the column a heading."
             )
         else:
-            line = {field: " ".join(cells[n] for n in at if n < len(cells)).strip() for field, at in fields.items()}
-            lines.append((f"Row {number}", line))
+            line = {field: _joined([cells[n] for n in at if n < len(cells)]) for field, at in fields.items()}
+            lines.append((f"Row {number}", line | {key: cell for key, cell in implied.items() if not line.get(key)}))
     filled = {n for _, cells in grid.rows[start + 1 :] for n, cell in enumerate(cells) if cell}
     preview.unread += [
         f"Column {get_column_letter(n + 1)}{f', “{heading[:60]}”,' if heading else ' has no heading, and'} is left out."
@@ -52,12 +59,36 @@ def _quoted(cells: list[str]) -> str:
     return f"“{' '.join(filter(None, cells))[:80]}”"
 
 
-def _fields(kind: str, top: int, headings: list[str], preview: Preview) -> dict[str, list[int]]:
+def _joined(cells: list[str]) -> str:
+    return " ".join(cell for cell in cells if len(cells) == 1 or cell.lower() not in ("", "n/a", "na", "none"))
+
+
+def _implied(title: str) -> dict[str, str]:
+    """A list that is titled as drawbacks alone holds drawbacks."""
+    return {"drawback": "yes"} if "drawback" in title.lower() and "edge" not in title.lower() else {}
+
+
+def _meaning(kind: str, heading: str, cells: set[str]) -> tuple[str, int] | None:
+    """Some headings are told apart only by what is under them."""
+    found, known = columns.field_of(kind, heading), cells & (columns.YES | columns.NO)
+    if found and found[0] == "stats" and cells and all(map(str.isdigit, cells)):
+        return None  # a "Base" that is a score
+    if not found or kind != "edge" or not cells or (found[0] != "drawback" and "drawback" not in heading.lower()):
+        return found
+    if known:
+        return "drawback", found[1]
+    return ("name", 99) if "drawback" in heading.lower() else None
+
+
+def _fields(kind: str, top: int, headings: list[str], rows: list[list[str]], preview: Preview) -> dict[str, list[int]]:
     """Each field's columns. Only statistics may be spread over several."""
     ranked: dict[str, list[tuple[int, int]]] = {}
     for n, heading in enumerate(headings):
-        if found := columns.field_of(kind, heading):
+        under = {cells[n].lower() for cells in rows if n < len(cells) and cells[n]} if heading else set()
+        if found := _meaning(kind, heading, under):
             ranked.setdefault(found[0], []).append((found[1], n))
+    if "name" not in ranked:
+        raise Refused(f"Row {top} has no name column. Head one “name”.")
     fields = {}
     for field, places in ranked.items():
         fields[field] = [n for rank, n in places if field == "stats" or rank == min(places)[0]]

@@ -140,7 +140,7 @@ class Merge:
             for field, column in self.columns.items()
             if field != "name"
             and (shown := self._shown(row, field))
-            and not (column.has_default() and getattr(row, field) == column.default)
+            and (field in ("drawback", "points") or not column.has_default() or getattr(row, field) != column.default)
         )
 
     def _fill(self, row: Row, cells: dict[str, str]) -> list[str]:

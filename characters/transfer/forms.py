@@ -1,5 +1,6 @@
 """The form for a character on an old paper sheet. It makes a second edition character file."""
 
+import re
 from dataclasses import asdict
 from typing import Any
 
@@ -64,16 +65,18 @@ class OldRow(Form):
             values["known"] = self.known[name_key(values["row"])]
 
     def _clean_skill(self, values: dict[str, Any]) -> None:
-        name, _, subject = (
-            values["row"].partition(":") if name_key(values["row"]) not in self.known else (values["row"], "", "")
-        )
+        typed = values["row"]
+        whole = name_key(typed) in self.known or (self.first and convert.renamed(typed) != typed)
+        name, _, subject = (typed, "", "") if whole else re.sub(r" ?\((.*)\)$", r":\1", typed).partition(":")
         values["old"], values["subject"] = name.strip(), subject.strip()
         values["row"] = convert.renamed(values["old"]) if self.first else values["old"]
         values["known"] = row = self.known.get(name_key(values["row"]))
         if not 0 < len(values["old"]) <= 60 or len(values["subject"]) > SUBJECT_LENGTH:
             self.add_error("row", "Give a name of up to 60 characters, and any subject after a colon.")
         elif not (row or values["stats"]):
-            self.add_error("stats", f"{name} is not in the tables. Give its abilities, such as DEX PCN, to add it.")
+            self.add_error(
+                "stats", f"{name} is not in the tables. Use their name for it, or add it by its abilities: DEX PCN."
+            )
         else:
             try:
                 values["stats"] = columns.stats(str(columns.shown(row, "stats")) if row else values["stats"], RULES)

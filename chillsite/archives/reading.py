@@ -24,7 +24,9 @@ def _unzipping() -> Iterator[None]:
     try:
         yield
     except _DAMAGE:
-        raise Refused("That is not a Chill campaign archive, or it is damaged.") from None
+        raise Refused(
+            "That is not a Chill campaign archive, or it is damaged. A character’s file goes under Party."
+        ) from None
 
 
 class Reader:

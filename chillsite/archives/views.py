@@ -9,7 +9,7 @@ from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseBas
 from django.urls import reverse
 from django.utils import timezone
 
-from campaigns import access, uploads
+from campaigns import access, throttle, uploads
 from campaigns.models import Campaign, User
 from chillsite.archives import format as archive
 from chillsite.archives import loading, writing
@@ -20,6 +20,7 @@ def download(request: HttpRequest, campaign_id: UUID) -> HttpResponseBase:
     access.require_cm(by := access.memberships_in(request, campaign_id)[0])
     if request.method != "POST":
         return HttpResponseNotAllowed(["POST"])
+    throttle.count(throttle.CAMPAIGNS, by.user_id)
     writing.write(by, file := tempfile.TemporaryFile())  # noqa: SIM115 (the response closes it)
     file.seek(0)
     Campaign.objects.filter(pk=campaign_id).update(archived_at=(now := timezone.now()))
@@ -31,6 +32,7 @@ def download(request: HttpRequest, campaign_id: UUID) -> HttpResponseBase:
 @login_required
 def upload(request: HttpRequest) -> HttpResponse:
     assert isinstance(request.user, User)
+    throttle.count(throttle.CAMPAIGNS, request.user.pk)
     return uploads.import_page(
         request,
         partial(loading.bring_in, user=request.user),

@@ -40,32 +40,32 @@ def _candidates() -> Iterator[Path]:
         yield from map(Path, glob.glob(pattern))  # noqa: PTH207 (the patterns are absolute)
 
 
-def _major(folder: Path) -> int:
+def _major(folder: Path, program: str) -> int:
     """0 where the programs are missing, or the user who must run them cannot."""
     try:
-        told = subprocess.run([folder / "initdb", "--version"], capture_output=True, text=True, **server_user())
+        told = subprocess.run([folder / program, "--version"], capture_output=True, text=True, **server_user())
     except OSError:
         return 0
     found = re.search(r"\) (\d+)", told.stdout)
     return int(found[1]) if found else 0
 
 
-def find(major: int | None = None, *, at_least: int = OLDEST) -> Path:
-    """The folder of one major version's programs, or else of the newest that is at hand."""
-    if folder := _at_hand(major, at_least):
+def find(major: int | None = None, *, at_least: int = OLDEST, program: str = "initdb") -> Path:
+    """The folder of one major version's programs, or else of the newest at hand, that has `program` in it."""
+    if folder := _at_hand(major, at_least, program):
         return folder
     programs = make_data_folder(data_folder()) / "programs"
     programs.mkdir(exist_ok=True)
     with FileLock(programs / "install.lock"):
-        if not _at_hand(major, at_least):
+        if not _at_hand(major, at_least, program):
             _install(major or max(INSTALLS, at_least), programs)
-    if folder := _at_hand(major, at_least):
+    if folder := _at_hand(major, at_least, program):
         return folder
     raise CommandError(f"The Postgres in {programs} will not run here; install Postgres, or set DATABASE_URL.")
 
 
-def _at_hand(major: int | None, at_least: int) -> Path | None:
-    found = {_major(folder): folder for folder in dict.fromkeys(_candidates())}
+def _at_hand(major: int | None, at_least: int, program: str) -> Path | None:
+    found = {_major(folder, program): folder for folder in dict.fromkeys(_candidates())}
     wanted = major or max(found, default=0)
     return found.get(wanted) if wanted >= at_least else None
 

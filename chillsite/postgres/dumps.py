@@ -22,7 +22,7 @@ def server_major(parameters: Parameters) -> int:
 
 def _run(parameters: Parameters, program: str, *args: str | Path, connect: bool = True) -> None:
     # The server's own major version: an older program refuses it, and a newer one writes what it cannot load.
-    command: list[str | Path] = [binaries.find(server_major(parameters)) / program, *args]
+    command: list[str | Path] = [binaries.find(server_major(parameters), program=program) / program, *args]
     if connect:
         command += ["--dbname", make_conninfo(**{key: value for key, value in parameters.items() if key != "password"})]
     # The password goes by the environment, because other users can read a command line.

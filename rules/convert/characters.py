@@ -98,14 +98,17 @@ def from_first_edition(
 ) -> Conversion:
     made = Conversion(dict(abilities), {"insight": nearest(points, POINTS_A_CIP)}, [])
     made.changed.append(f"{points:,} Insight Points ÷ {POINTS_A_CIP} gives CIPs: {made.pools['insight']}.")
-    held = [_skill(skill, made) for skill in old_skills] + [_discipline(each, made) for each in disciplines]
+    best = {(renamed(s.name).lower(), s.subject.lower()): s for s in sorted(old_skills, key=lambda s: s.level)}
+    held = [_skill(skill, made, kept=skill in best.values()) for skill in old_skills] + [
+        _discipline(each, made) for each in disciplines
+    ]
     made.held.extend(best_of(held, made.changed))
     derived = ", ".join(f"{name} {value}" for name, value in Percentile({}).derived(abilities))
     made.changed.append(f"Worked out anew: {derived}.")
     return made
 
 
-def _skill(skill: OldSkill, made: Conversion) -> Held:
+def _skill(skill: OldSkill, made: Conversion, *, kept: bool) -> Held:
     held, level = Held("skill", renamed(skill.name), skill.level, skill.subject), skills.LEVELS[skill.level]
     base = skills.base([made.stats[key] for key in skill.abilities])
     old = base + OLD_BONUSES[skill.level] if skill.score is None else skill.score
@@ -115,7 +118,7 @@ def _skill(skill: OldSkill, made: Conversion) -> Held:
         made.changed.append(f"{skill.name} is now {held.name}.")
     if why := ["a Master drops by 5"] * (lowered < old) + [f"at most twice its base of {base}"] * (new < lowered):
         made.changed.append(f"{held} {old} → {new}: {', then '.join(why)}.")
-    if new != shown:
+    if kept and new != shown:
         made.attention.append(
             f"{held} converts to {new}, but the sheet will show {shown}: {level.title()} on a base of {base}, "
             f"from {' '.join(skill.abilities)}. Change its level or the skill’s abilities if that matters."

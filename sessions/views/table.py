@@ -56,7 +56,7 @@ def table(request: HttpRequest, by: Member, party_id: UUID) -> HttpResponse:
         "tabs": {key: tab(None, scene, party) for key, tab in TABS.items()},
     }
     response = render(request, "sessions/table.html", context)
-    response.set_cookie(LAST_PARTY, str(party.pk), samesite="Lax", httponly=True)
+    response.set_cookie(LAST_PARTY, str(party.pk), samesite="Lax", secure=request.is_secure(), httponly=True)
     return response
 
 

@@ -87,6 +87,8 @@ const chill = {
     document.cookie = `chill_theme=${root.dataset.theme}; path=/; max-age=31536000; samesite=lax`;
   });
 
+  // A download leaves the page as it was.
+  chill.on("submit", "[data-download]", (form) => form.querySelector("[role=status]").replaceChildren("Asked for just now: see your downloads."));
   chill.on("click", "[data-print]", () => print());
 
   const plain = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase().trim();

@@ -67,6 +67,8 @@ SAVED = {
     "split statistics": CLEAN.replace("stats", "Stat 1,Stat 2")
     .replace(" WPR", ",WPR")
     .replace(" INT", ",Intelligence (INT)"),
+    "a section": CLEAN.replace("Taxi", "PRACTICAL SKILLS,,,\nTaxi"),
+    "a base that is a score": CLEAN.replace("\n", ",45\n").replace("description,45", "description,Base"),
     "a formula in words": CLEAN.replace("PER WPR", "(Perception + Will Power) / 2"),
     "xlsx": workbook(Notes=[["Bring dice"]], Sheet=[["Skills"], [], *([None, *row] for row in ROWS)]),
     "xlsx, by its sheet's name": workbook(Edges=ROWS[:2], Skills=ROWS),
@@ -85,7 +87,7 @@ def test_however_it_is_saved(how):
         ("cp1252", "Won’t “Run” – Ever"),
         ("mac_roman", "Won’t “Run” – Ever"),
         ("cp850", "Überleben im Gebüsch"),
-        ("cp1250", "Różdżkarstwo źródeł"),
+        ("cp1250", "Żeglarstwo łódź"),
     ],
 )
 def test_older_encodings_are_told_apart(encoding, name):
@@ -111,6 +113,8 @@ REFUSED = {
     "Row 2: a quotation mark is never closed": CLEAN.replace("Finding", '"Finding'),
     "Row 4: a quotation mark is never closed": CLEAN.replace("Mounting", '"Mounting'),
     "Row 1: two columns are headed “name”": "name,stats,name\nA,PER,B",
+    "“PER/2” is not a plain average": "name,stats\nDowsing,PER/2",
+    "Name each statistic once": "name,stats\nDowsing,(PER+PER+WPR)/3",
     "Row 2 has no name": "name,stats\n,PER",
     "Row 2 (Dowsing): it is new, and has no statistics": "name\nDowsing",
     "usable untrained is “maybe”": "name,untrained\nLaw,maybe",
@@ -227,3 +231,18 @@ def test_a_pasted_creature_is_corrected_and_saved_with_what_was_not_understood(t
     saved = Creature.objects.get(campaign=table.campaign)
     assert [saved.forms[0][key] for key in ("STR", "fear", "strike_rank")] == ["21", "8", "5"]
     assert saved.notes == "MV L 75' F 225' IPs 1,200"
+
+
+@pytest.mark.parametrize(
+    ("data", "drawback"),
+    [
+        ("Name,Edge/Drawback,Points\nLimp,Drawback,2", True),
+        ("Edge/Drawback,Type,Points\nLimp,Disadvantage,2 CIPs", True),
+        ("Drawback,Points\nLimp,2", True),
+        ("Name,Points\nEDGES,\nDRAWBACKS,\nLimp,2", True),
+        (workbook(Drawbacks=[["Name", "Points"], ["Limp", 2]]), True),
+        ("Edges and drawbacks\nName,Category,Points\nLimp,Physical,2", False),
+    ],
+)
+def test_the_ways_of_saying_that_it_is_a_drawback(data, drawback):
+    assert bring(data, "edge").added == [f"Limp: drawback {'yes' if drawback else 'no'}; points a level 2"]

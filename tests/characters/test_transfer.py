@@ -141,7 +141,7 @@ def test_any_damage_gives_a_character_or_a_refusal():
 
 OLD = {"name": "Old Tom", "points": 1300}
 OLD |= {f"stat:{key}": value for key, value in (ABILITIES | {"STR": 40}).items()}
-OLD |= {"skill-0-row": "longbow", "skill-0-level": 2, "skill-1-row": "Crossbow", "skill-2-row": "Language: Latin"}
+OLD |= {"skill-0-row": "longbow", "skill-0-level": 2, "skill-1-row": "Crossbow", "skill-2-row": "Language (Latin)"}
 OLD |= {"skill-3-row": "Semaphore", "skill-3-stats": "dex + perception", "discipline-0-row": "Mental Shield"}
 
 

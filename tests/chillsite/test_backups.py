@@ -103,3 +103,10 @@ def test_a_played_database_of_the_first_release_restores_migrates_and_plays_on(c
                 assert cm.tap(cm.find(r'action="([^"]+/log/[^"]+)"'), do="undo").status_code == 204
     assert "agree in 2 campaigns" in chill("verify", DATABASE_URL=url).stdout
     assert cm.page.url.path.startswith("/c/")
+
+
+def test_a_backup_never_overwrites_another_kind_of_file_and_an_archive_is_named(home, tmp_path):
+    (file := tmp_path / "notes.txt").write_text("precious")
+    assert "is not a Chill backup" in chill("backup", file).stderr
+    assert file.read_text() == "precious"
+    assert "Import a campaign" in chill("restore", RELEASED / "archive-1-d20.zip").stderr

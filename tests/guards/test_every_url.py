@@ -23,7 +23,7 @@ OUTCOMES = {
     "CM": (404, 404, 403, 403, IN),
 }
 NAMES = {
-    "anyone": "home sign-in sign-out link join knock admin/logout/",
+    "anyone": "health home sign-in sign-out link join knock admin/logout/",
     "account": "campaign-new password archive-import",
     "admin": "admin admin/login/ invite-to-site",
     "member": """campaign party character-new character-take journal session between-sessions reference print-blank

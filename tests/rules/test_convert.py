@@ -222,3 +222,47 @@ def test_second_edition_to_d20():
         abilities, {}, [Held("discipline", "Dream", 0), Held("discipline", "Shield", 1)], D20, ()
     )
     assert gifted.pools["psy"] == (5 + 3) + (5 + 6)
+
+
+BODY = "STR 5 (75) DEX 4 (60) AGL 3 (45)\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "key", "value"),
+    [
+        ("STR 75 (5)", "STR", 15),
+        ("STR 75 (6) DEX 60", "STR", None),
+        ("STR 7\n(105)", "STR", 21),
+        ("STR 7 (avg. 105)", "STR", 21),
+        ("STR 7 (l05) DEX 60", "STR", None),
+        ("STR\tDEX\n5\t4\n(75)\t(60)", "DEX", 12),
+        ("75 STR 60 DEX 45 AGL", "DEX", 12),
+        ("STR,DEX\n75,60", "DEX", 12),
+        ("*STR* 5 (75) [color=red]DEX[/color] 4 (60)", "DEX", 12),
+        ("AGL: (30+2D10) or 45", "AGL", 9),
+        (BODY + "Will: 6 (90)", "WPR", 18),
+        (BODY + "ATT 1 per 2 rounds, 65%", "CHA", None),
+        (BODY + "Cost: WPR 20", "WPR", None),
+        (BODY + "Victims lose STA 10 each round.", "CON", None),
+        (BODY + "STA 4d10+50\nFEAR 7", "fear", 7),
+        (BODY + "Fear (-20)", "fear", 4),
+        ("AGL 45 Fear–20", "fear", 4),
+        ("AGL 45 Fear-5 SR 3", "fear", 1),
+        (BODY + "ATT 1/2 65%", "attack", None),
+        (BODY + "ATT 2 - 65%", "attack", 13),
+        (BODY + "Attack: 65%\nAttacks: 2", "attacks", 2),
+        (BODY + "Type: Incorporeal", "forms", ["Incorporeal"]),
+        ("Ghost\nIncorporeal\n" + BODY, "forms", ["Incorporeal"]),
+        ("CHAPTER FOUR\nCREATURES\nGHOUL\n" + BODY, "name", "GHOUL"),
+        ("Posted by Dave\nBog Hag\n\nUndead, Corporeal\nGame Data\n" + BODY, "name", "Bog Hag"),
+        ("The Thing That Walks by Night\n" + BODY, "name", "The Thing That Walks by Night"),
+        ("Subject 13\n" + BODY, "name", "Subject 13"),
+    ],
+)
+def test_layouts_that_are_easily_misread(text, key, value):
+    found = as_json(text, D20)
+    assert (found | found["abilities"])[key] == value
+
+
+def test_a_second_creature_is_pointed_out():
+    assert "“Wolf” stands among the figures" in as_json(f"Hound\n{BODY}\nWolf\nSTA 6 (90)")["notes"][0]

@@ -1,3 +1,4 @@
+from argparse import ArgumentParser
 from typing import Any
 
 from campaigns import links
@@ -11,13 +12,18 @@ from chillsite.models import Setting
 class Command(ServingCommand):
     help = "Run the site."
 
-    def handle(self, *args: Any, port: int, lan: bool, **options: Any) -> None:
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        super().add_arguments(parser)
+        parser.add_argument("--no-link", action="store_true", help="print no first link, where the output is a log")
+
+    def handle(self, *args: Any, port: int, lan: bool, no_link: bool, **options: Any) -> None:
         with self.bind(port, lan) as bound, database.opened() as cluster:
             assets.collect(data_folder())
             Setting.objects.update_or_create(name="port", defaults={"value": self.port})
             lines = []
-            if not links.site_has_admin():
-                lines.append(
-                    f"Open this link to make your account: {self.origin}{links.issue(Link.Purpose.FIRST_ADMIN)}"
-                )
+            if no_link and not links.site_has_admin():
+                lines.append("Run `chill signin` for the link that makes your account.")
+            elif not links.site_has_admin():
+                path = links.issue(Link.Purpose.FIRST_ADMIN)
+                lines.append(f"Open this link to make your account: {self.origin}{path}")
             server.run(bound, cluster, lambda: self.announce(lines), daily=True)

@@ -34,6 +34,8 @@ class Command(ChillCommand):
             raise CommandError(f"Name the file: chill tables import {table} FILE.")
 
     def _export(self, table: Table, file: Path | None) -> None:
+        if file and file.suffix.lower().removeprefix(".") not in files.TYPES:
+            raise CommandError(f"Name a .csv or .xlsx file, not {file}.")
         with database.opened():
             if file:
                 file.write_bytes(files.export(table, file.suffix.lower().removeprefix(".")))

@@ -1,0 +1,105 @@
+import logging
+import os
+import shutil
+import socket
+import ssl
+import subprocess
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import httpx
+import psycopg
+import pytest
+
+from chillsite.logs import WithoutLinks
+from tests.servers import Server, Visitor, chill, events, eventually, free_port, new_database
+
+ROOT = Path(__file__).parent.parent.parent
+
+
+def test_with_a_public_https_address_the_deployment_check_is_clean():
+    checked = chill("check", "--deploy", "--fail-level", "WARNING", CHILL_URL="https://chill.example.org")
+    assert (checked.returncode, checked.stderr) == (0, "")
+
+
+def test_a_log_line_loses_links_and_codes():
+    record = logging.makeLogRecord({"msg": "Error: %s ?next=%s", "args": ("/link/a-B_c/", "%2Fjoin%2Fabc%2F")})
+    assert WithoutLinks().format(record) == "Error: /link/(hidden)/ ?next=%2Fjoin%2F(hidden)%2F"
+
+
+def test_health_follows_the_database_and_a_failure_logs_no_link(cluster, folder):
+    url = new_database(cluster)
+    with Server("serve", "--no-link", DATABASE_URL=url, CHILL_DATA=folder) as server, server.client() as web:
+        link = chill("signin", DATABASE_URL=url).stdout.strip()
+        assert web.get("/health/").text == "ok\n"
+        with psycopg.connect(cluster.url, autocommit=True) as connection:
+            name = url.rpartition("/")[2]
+            connection.execute(f'ALTER DATABASE "{name}" ALLOW_CONNECTIONS false')
+            with psycopg.connect(cluster.url) as other:
+                other.execute("SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = %s", [name])
+            assert (web.get(link).status_code, web.get("/health/").status_code) == (500, 503)
+            connection.execute(f'ALTER DATABASE "{name}" ALLOW_CONNECTIONS true')
+        eventually(lambda: web.get("/health/").is_success)
+    assert "/link/(hidden)/" in (log := "".join(server.output))
+    assert link.split("/")[-2] not in log
+
+
+def test_oversized_endless_and_stalled_bodies(cluster, folder):
+    with Server(DATABASE_URL=new_database(cluster), CHILL_DATA=folder) as server, server.client() as web:
+        stalled = [socket.create_connection(("127.0.0.1", server.port)) for _ in range(30)]
+        for each in stalled:  # more than there are threads
+            each.sendall(b"POST /sign-in/ HTTP/1.1\r\nHost: localhost\r\nContent-Length: 99\r\n\r\nuser")
+        form = {"Content-Type": "application/x-www-form-urlencoded"}
+        assert "limit of 2 MB" in web.post("/sign-in/", content=b"a" * 3_000_000, headers=form).text
+        assert web.post("/sign-in/", content=(b"a" * 100_000 for _ in range(30)), headers=form).status_code == 413
+        assert "limit of 30 MB" in web.post("/sign-in/", files={"picture": bytes(33_000_000)}).text
+        assert web.post("/campaigns/import/", files={"file": bytes(33_000_000)}).status_code == 403  # for its token
+        assert web.post("/sign-in/", content=b"a=1&" * 5000, headers=form).status_code == 400
+        for headers in ({"Cookie": 'chill_session="abcdefgh\\000"'}, {"Content-Type": "multipart/form-data"}):
+            assert web.post("/sign-in/", headers=headers).status_code == 400
+        assert web.get("/sign-in/?next=%FF", headers={"Content-Type": "text/plain; charset=hex"}).status_code < 500
+        for each in stalled:
+            each.close()
+
+
+@contextmanager
+def nginx(folder, port, upstream):
+    """The file that the docs hand out, with its ports and certificate changed."""
+    if not (program := shutil.which("nginx", path=f"{os.environ['PATH']}:/usr/sbin")):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("nginx is not installed.")
+    key = ["-newkey", "rsa:2048", "-nodes", "-keyout", folder / "privkey.pem", "-out", folder / "fullchain.pem"]
+    names = ["-subj", "/CN=localhost", "-addext", "subjectAltName=IP:127.0.0.1"]
+    subprocess.run(["openssl", "req", "-x509", *key, *names], check=True, capture_output=True)
+    site = (ROOT / "deploy/nginx.conf").read_text().replace("/etc/letsencrypt/live/chill.example.org", str(folder))
+    for old, new in {
+        "listen 80": f"listen 127.0.0.1:{free_port()}",
+        "listen 443": f"listen 127.0.0.1:{port}",
+        ":8000": f":{upstream}",
+    }.items():
+        site = site.replace(old, new)
+    paths = "".join(f"{name}_temp_path {folder};" for name in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi"))
+    (folder / "nginx.conf").write_text(f"daemon off; pid {folder}/pid; events {{}} http {{ {paths}\n{site} }}")
+    with subprocess.Popen([program, "-e", "stderr", "-c", folder / "nginx.conf"]) as process:
+        try:
+            eventually((folder / "pid").exists)
+            yield ssl.create_default_context(cafile=folder / "fullchain.pem")
+        finally:
+            process.terminate()
+
+
+def test_a_night_through_nginx_with_https(tmp_path):
+    public, port = f"https://127.0.0.1:{(outer := free_port())}", free_port()
+    with Server("demo", port=port, CHILL_URL=public) as server, nginx(tmp_path, outer, port) as trusted:
+        options = {"verify": trusted, "headers": {"Origin": public}}
+        with (
+            closing(Visitor(server.link("CM"), options)) as cm,
+            closing(Visitor(server.link("Ada Marsh"), options)) as ada,
+        ):
+            assert "max-age" in cm.page.headers["Strict-Transport-Security"]
+            assert all(cookie.secure for cookie in cm.cookies.jar)
+            with ada.listen() as stream:
+                next(news := events(stream))
+                assert cm.tap(cm.find(r'action="([^"]+/cards/[^"]+)"'), give="luck").status_code == 204
+                assert "gains 1 LUCK" in next(news)
+        with httpx.Client(base_url=f"http://127.0.0.1:{port}", trust_env=False) as plain:
+            assert (plain.get("/").headers["Location"], plain.get("/health/").status_code) == (f"{public}/", 200)
