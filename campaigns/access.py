@@ -7,7 +7,8 @@ from django.core.exceptions import PermissionDenied
 from django.db.models import Q, QuerySet
 from django.http import Http404, HttpRequest
 
-from campaigns.models import Member
+from campaigns import sql
+from campaigns.models import Member, Party
 
 PLAYERS = "players"  # where a browser's session lists its player memberships
 
@@ -20,18 +21,36 @@ def current_members(campaign_id: UUID) -> QuerySet[Member]:
     return _current().filter(campaign_id=campaign_id)
 
 
+def _held(players: list[UUID], account: int) -> QuerySet[Member]:
+    return (
+        _current().filter(Q(pk__in=players, role=Member.Role.PLAYER) | Q(user=account)).order_by("role", "-joined_at")
+    )
+
+
+@sql.compiled
+def _held_in(campaign_id: UUID, players: list[UUID], account: int) -> QuerySet[Member]:
+    return _held(players, account).filter(campaign_id=campaign_id)
+
+
+def _keys(request: HttpRequest) -> tuple[list[UUID], int]:
+    """With ids that nobody has, for a browser that holds no player or no account."""
+    return list(map(UUID, request.session.get(PLAYERS, ()))) or [UUID(int=0)], request.user.pk or 0
+
+
 def memberships(request: HttpRequest) -> QuerySet[Member]:
     """CM memberships come first. One browser can hold several players, as on a shared tablet."""
-    held = Q(pk__in=request.session.get(PLAYERS, ()), role=Member.Role.PLAYER)
-    if request.user.is_authenticated:
-        held |= Q(user=request.user)
-    return _current().filter(held).order_by("role", "-joined_at")
+    return _held(*_keys(request))
 
 
 def memberships_in(request: HttpRequest, campaign_id: UUID) -> list[Member]:
-    if members := list(memberships(request).filter(campaign_id=campaign_id)):
+    if members := _held_in(campaign_id, *_keys(request)):
         return members
     raise Http404
+
+
+@sql.compiled
+def parties_of(campaign_id: UUID) -> QuerySet[Party]:
+    return Party.objects.filter(campaign_id=campaign_id)
 
 
 def hold(request: HttpRequest, player: Member) -> None:

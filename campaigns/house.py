@@ -30,6 +30,9 @@ class CampaignTracker(ledger.Tracker[Campaign]):
         changed = {**subject.house_rules, field: value}
         subject.house_rules = {key: value for key, value in changed.items() if value is not None}
 
+    def column(self, field: str) -> str:
+        return "house_rules"
+
     def reverse(self, recording: ledger.Recording, subject: Campaign, changes: Sequence[Change]) -> None:
         if recording.entry.root and recording.entry.root.data["ruleset"] != subject.ruleset:
             raise Refused("Those were the house rules of another rule set, so they cannot come back.")

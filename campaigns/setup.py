@@ -69,8 +69,9 @@ def delete_campaign(*, by: Member, name: str) -> None:
     """The only code that may remove ledger entries."""
     require_cm(by)
     ledger_tables = (f"campaigns.{model}:{APPEND_ONLY}" for model in ("Entry", "Change"))
-    with ledger.locked(by) as campaign, pgtrigger.ignore(*ledger_tables):
+    with ledger.locked(by) as campaign:
         if name != campaign.name:
             raise Refused(f"To delete the campaign, type its name exactly: {campaign.name}", field="name")
         notify.campaign(campaign.pk)
-        campaign.delete()
+        with pgtrigger.ignore(*ledger_tables):
+            campaign.delete()

@@ -8,11 +8,12 @@ from typing import Any, Concatenate
 from uuid import UUID
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.utils import timezone
 
-from campaigns import access, ledger, throttle
+from campaigns import access, ledger, sql, throttle
 from campaigns.models import Member, Receipt
 from campaigns.refusal import Refused
 
@@ -66,24 +67,24 @@ def serve(request: HttpRequest, by: Member, view: Callable[[], HttpResponse]) ->
     return response
 
 
+@sql.compiled
+def _receipts(member_id: UUID, key: str) -> QuerySet[Receipt]:
+    return Receipt.objects.filter(member_id=member_id, key=key)
+
+
 def _once(request: HttpRequest, by: Member, view: Callable[[], HttpResponse]) -> HttpResponse:
     key = _key(request)  # reads the body, which a slow phone must not do while holding the lock
-    with transaction.atomic():
+    with transaction.atomic(), sql.reading_once():
         by.campaign = ledger.lock(by.campaign_id)
-        if key and (receipt := Receipt.objects.filter(member=by, key=key).first()):
+        if key and (receipt := next(iter(_receipts(by.pk, key)), None)):
             headers = {"Location": receipt.location} if receipt.location else {}
             return HttpResponse(receipt.body, status=receipt.status, headers=headers)
         response = view()
         if response.status_code >= 400:
             transaction.set_rollback(True)
         elif key and "no-store" not in response.get("Cache-Control", ""):
-            Receipt.objects.create(
-                member=by,
-                key=key,
-                status=response.status_code,
-                location=response.get("Location", ""),
-                body=response.content.decode(),
-            )
+            reply = {"status": response.status_code, "location": response.get("Location", "")}
+            sql.insert([Receipt(member_id=by.pk, key=key, body=response.content.decode(), **reply)])
     return response
 
 

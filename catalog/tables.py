@@ -1,11 +1,14 @@
 """The rows that one campaign plays with."""
 
+from collections.abc import Callable
 from dataclasses import replace
-from functools import cached_property
-from typing import TypeVar
+from functools import cache, cached_property
+from typing import Any, TypeVar, cast
+from uuid import UUID
 
 from django.db.models import Q, QuerySet
 
+from campaigns import sql
 from campaigns.models import Campaign
 from catalog.models import LEARNABLE, Creature, Discipline, Edge, Learnable, Profession, Row, Skill, Weapon
 from rules.creation import Option
@@ -13,9 +16,18 @@ from rules.creation import Option
 R = TypeVar("R", bound=Row)
 
 
+def _rows(model: type[R], campaign_id: UUID, ruleset: str) -> QuerySet[R]:
+    return model._default_manager.filter(Q(campaign=None) | Q(campaign=campaign_id), ruleset=ruleset)
+
+
 def rows_for(campaign: Campaign, model: type[R]) -> QuerySet[R]:
     """Retired rows too, since characters may still have them."""
-    return model._default_manager.filter(Q(campaign=None) | Q(campaign=campaign), ruleset=campaign.ruleset)
+    return _rows(model, campaign.pk, campaign.ruleset)
+
+
+@cache
+def _reader(model: Any) -> Callable[[UUID, str], list[Any]]:
+    return sql.compiled(lambda campaign_id, ruleset: _rows(model, campaign_id, ruleset).order_by())
 
 
 class Catalog:
@@ -25,7 +37,10 @@ class Catalog:
         self.campaign = campaign
 
     def _read(self, model: type[R]) -> dict[str, R]:
-        rows = sorted(rows_for(self.campaign, model), key=lambda row: (row.name.casefold(), not row.campaign_id))
+        rows = sorted(
+            _reader(cast(Any, model))(self.campaign.pk, self.campaign.ruleset),
+            key=lambda row: (row.name.casefold(), not row.campaign_id),
+        )
         own = {row.name.casefold() for row in rows if row.campaign_id}
         for row in rows:
             # A campaign's own row stands in for the shared one of its name, as when it came from another install.

@@ -1,7 +1,10 @@
+from collections.abc import Callable, Sequence
 from functools import cached_property
+from uuid import UUID
 
 from django.db import models
 
+from campaigns import sql
 from campaigns.models import Campaign, Identified, Member, Party
 from campaigns.models.people import NAME_LENGTH
 from catalog.models import Discipline, Edge, Skill, Weapon
@@ -13,6 +16,7 @@ class Character(Identified):
     """Statistics and pools are keyed by the campaign's rule set, so that one table serves every edition."""
 
     fixes_ruleset = True
+    company: Sequence["Character"] = ()  # those whose holdings are loaded in the same query as this one's
 
     class Fate(models.TextChoices):
         RETIRED = "retired"
@@ -58,7 +62,26 @@ class Character(Identified):
 
     @cached_property
     def held(self) -> dict[str, "Holding"]:
-        return {holding.key: holding for holding in self.holdings.all()}
+        return self._load_for_company("held", _holdings)
+
+    @cached_property
+    def _disciplines(self) -> dict[str, "Holding"]:
+        return self._load_for_company("_disciplines", _discipline_holdings)
+
+    @property
+    def discipline_levels(self) -> tuple[int, ...]:
+        """Without loading the other holdings, which a card does not need."""
+        held = self.held if "held" in self.__dict__ else self._disciplines
+        return tuple(each.level for each in held.values() if each.discipline_id and each.level is not None)
+
+    def _load_for_company(self, name: str, query: Callable[[list[UUID]], list["Holding"]]) -> dict[str, "Holding"]:
+        company = [self, *(other for other in self.company if other is not self and name not in other.__dict__)]
+        found: dict[UUID, dict[str, Holding]] = {each.pk: {} for each in company}
+        for holding in query(list(found)):
+            found[holding.character_id][holding.key] = holding
+        for each in company:
+            each.__dict__[name] = found[each.pk]
+        return found[self.pk]
 
 
 class Holding(models.Model):
@@ -97,6 +120,21 @@ class Holding(models.Model):
     @property
     def key(self) -> str:
         return holding_key(self.kind, self.row_id, self.subject)
+
+
+@sql.compiled
+def _holdings(characters: list[UUID]) -> models.QuerySet[Holding]:
+    return Holding.objects.filter(character__in=characters)
+
+
+@sql.compiled
+def _discipline_holdings(characters: list[UUID]) -> models.QuerySet[Holding]:
+    return Holding.objects.filter(character__in=characters, discipline__isnull=False)
+
+
+@sql.compiled
+def active_characters(campaign_id: UUID) -> models.QuerySet[Character]:
+    return Character.objects.filter(campaign_id=campaign_id, active=True)
 
 
 class Draft(Identified):

@@ -6,7 +6,7 @@ from campaigns import ledger
 from campaigns.access import require_cm
 from campaigns.models import Entry, Member
 from campaigns.refusal import Refused
-from characters.models import Character
+from characters.models import Character, active_characters
 from characters.wording import gains_and_losses, listed
 
 AWARD = "award"
@@ -67,7 +67,9 @@ def award(*, by: Member, to: Sequence[Character], amounts: Mapping[str, int], re
 
 def named(characters: Sequence[Character]) -> str:
     if len(characters) > 1:
-        party = Character.objects.filter(party_id=characters[0].party_id, active=True)
+        party = (
+            each for each in active_characters(characters[0].campaign_id) if each.party_id == characters[0].party_id
+        )
         if {character for character in party if character.in_party} == set(characters):
             return THE_PARTY
     return listed(characters)

@@ -4,8 +4,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from django.db.models import prefetch_related_objects
-
 from campaigns.models import Campaign
 from catalog.models import LEARNABLE, Learnable, Skill, Weapon
 from catalog.tables import Catalog
@@ -123,9 +121,7 @@ class CharacterSheet:
     @cached_property
     def _numbers(self) -> Sheet:
         # Without edges, so that drawing a card reads no catalog.
-        held = self.character.held.values()
-        levels = tuple(each.level for each in held if each.discipline_id and each.level is not None)
-        return Sheet(self.character.stats, self.character.pools, discipline_levels=levels)
+        return Sheet(self.character.stats, self.character.pools, discipline_levels=self.character.discipline_levels)
 
     @cached_property
     def build(self) -> Build:
@@ -225,7 +221,8 @@ def _usable(key: str, name: str, rank: str, power: Power, description: str = "")
 
 def sheets_of(characters: Iterable[Character], catalog: Catalog) -> list[CharacterSheet]:
     characters = list(characters)
-    prefetch_related_objects(characters, "holdings")
+    for character in characters:
+        character.company = characters
     rules = catalog.campaign.rules
     return [CharacterSheet(character, rules, catalog) for character in characters]
 

@@ -71,6 +71,9 @@ class CharacterTracker(ledger.Tracker[Character]):
         else:
             setattr(subject, field, "" if value is None else value)
 
+    def column(self, field: str) -> str:
+        return MAPS.get(split_key(field)[0], field)
+
     def label(self, recording: ledger.Recording, subject: Character, field: str) -> str:
         kind, key, held_subject = split_key(field)
         if kind == "pool":

@@ -33,7 +33,8 @@ START_LOCK = 0x4348494C  # an advisory lock, so that servers starting together m
 
 def parameters() -> dict[str, Any]:
     """For a psycopg connection of one's own, outside Django's pool."""
-    return {key: value for key, value in connection.get_connection_params().items() if isinstance(value, str | int)}
+    given = connection.get_connection_params().items()
+    return {key: value for key, value in given if isinstance(value, str | int) and key != "prepare_threshold"}
 
 
 def point_at(url: str) -> None:
@@ -44,7 +45,9 @@ def point_at(url: str) -> None:
     if not found.get("ENGINE", "").endswith("postgresql") or not found.get("NAME"):
         raise CommandError("DATABASE_URL must look like postgresql://USER:PASSWORD@HOST:5432/NAME.")
     connection.settings_dict.update({key: found.get(key, "") for key in ("NAME", "USER", "PASSWORD", "HOST", "PORT")})
-    connection.settings_dict["OPTIONS"] = {"connect_timeout": 5, **found.get("OPTIONS", {})}
+    # Postgres's JIT can take a second to compile a query that then runs in a millisecond.
+    usual = {"connect_timeout": 5, "prepare_threshold": 1, "options": "-c jit=off"}
+    connection.settings_dict["OPTIONS"] = {**usual, **found.get("OPTIONS", {})}
 
 
 def _require_reachable() -> None:

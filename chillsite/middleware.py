@@ -4,7 +4,7 @@ from django.http import HttpRequest, HttpResponseBase
 from django.middleware.gzip import GZipMiddleware
 
 from campaigns.throttle import TooFast
-from chillsite import bodies
+from chillsite import bridge
 from chillsite.views import error
 
 
@@ -23,7 +23,7 @@ class Refusals:
         self._view = view
 
     def __call__(self, request: HttpRequest) -> HttpResponseBase:
-        if megabytes := request.META.get("asgi.scope", {}).get(bodies.OVER):
+        if megabytes := request.META.get(bridge.OVER):
             return error(request, 413, "Too large", f"That is over the limit of {megabytes} MB. Nothing was changed.")
         sent = (text for data in (request.GET, request.POST) for key, values in data.lists() for text in (key, *values))
         # Postgres can neither hold a NUL nor look for one.

@@ -2,8 +2,10 @@
 
 import asyncio
 import errno
+import gc
 import logging
 import socket
+import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
@@ -11,21 +13,27 @@ from functools import partial
 
 import psycopg
 import uvicorn
-from a2wsgi import WSGIMiddleware
 from django.core.management import CommandError
-from django.core.wsgi import get_wsgi_application
 from django.db import DatabaseError, connection
 
 from campaigns.live.asgi import LiveApp
 from campaigns.live.hub import Hub
 from campaigns.live.listener import Listener
 from chillsite import backups, database
-from chillsite.bodies import WholeBodies
+from chillsite.bridge import Bridge
 from chillsite.postgres.cluster import Cluster
 
 logger = logging.getLogger(__name__)
 
-THREADS = 8
+
+def allow_many_connections() -> None:
+    """Each stream is an open file, and the usual limit on those is 256 or 1,024."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, 10_240 if hard < 0 else min(hard, 65_536)), hard))
 
 
 def bind(port: int, *, lan: bool) -> socket.socket:
@@ -39,13 +47,15 @@ def bind(port: int, *, lan: bool) -> socket.socket:
         ) from None
     # Accepted sockets inherit this. Without it, small replies wait 40 ms for an acknowledgement.
     bound.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    if hasattr(socket, "TCP_USER_TIMEOUT"):  # let go of a client that takes nothing for a minute
+        bound.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, 60_000)
     return bound
 
 
 class Server(uvicorn.Server):
     def __init__(self, announce: Callable[[], None]) -> None:
         self._hub, self._announce, self._database = Hub(), announce, database.parameters()
-        app = LiveApp(WholeBodies(WSGIMiddleware(get_wsgi_application(), workers=THREADS)), self._hub)  # type: ignore[arg-type]
+        app = LiveApp(Bridge(), self._hub)
         # No access log, because paths hold sign-in links.
         options = {"access_log": False, "log_config": None, "server_header": False, "timeout_graceful_shutdown": 3}
         super().__init__(uvicorn.Config(app, lifespan="off", ws="none", timeout_keep_alive=75, **options))  # type: ignore[arg-type]
@@ -55,6 +65,7 @@ class Server(uvicorn.Server):
         self._listener.start()
         await asyncio.to_thread(self._listener.ready.wait, 10)
         await super().startup(sockets)
+        gc.freeze()  # what is loaded by now stays, and need not be searched at every collection
         self._announce()
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
@@ -90,6 +101,7 @@ def _every(seconds: float, chore: Callable[[], None]) -> Iterator[None]:
 def run(bound: socket.socket, cluster: Cluster | None, announce: Callable[[], None], *, daily: bool = False) -> None:
     """A private cluster is started again if it dies, and with `daily` is backed up."""
     connection.close()
+    allow_many_connections()
     with ExitStack() as chores, suppress(KeyboardInterrupt):
         chores.enter_context(_every(3600, database.sweep))
         if cluster:

@@ -87,8 +87,13 @@ TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
         "DIRS": [ASSETS / "templates"],
-        "APP_DIRS": True,
         "OPTIONS": {
+            "loaders": [
+                (
+                    "django.template.loaders.cached.Loader",
+                    ["chillsite.loader.Loader", "django.template.loaders.app_directories.Loader"],
+                )
+            ],
             "builtins": ["campaigns.templatetags.chill", "characters.templatetags.bars"],
             "context_processors": [
                 "django.template.context_processors.request",
@@ -104,6 +109,8 @@ FORM_RENDERER = "campaigns.fields.Renderer"
 DATABASES = {"default": {"ENGINE": "django.db.backends.postgresql", "NAME": "chill", "CONN_HEALTH_CHECKS": True}}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
+SESSION_ENGINE = "campaigns.signing_in"
+AUTHENTICATION_BACKENDS = ["campaigns.signing_in.Accounts"]
 AUTH_USER_MODEL = "campaigns.User"
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"} for name in ("MinimumLength", "CommonPassword")

@@ -11,10 +11,10 @@ admin.site.index_title = "Tables and accounts"
 admin.site.unregister(Group)
 
 urlpatterns = [
+    path("c/<uuid:campaign_id>/", include("sessions.urls")),  # first, as the most asked for
     path("", include("campaigns.urls")),
     path("c/<uuid:campaign_id>/", include("catalog.urls")),
     path("c/<uuid:campaign_id>/", include("characters.urls")),
-    path("c/<uuid:campaign_id>/", include("sessions.urls")),
     path("c/<uuid:campaign_id>/archive/", archives.download, name="archive"),
     path("campaigns/import/", archives.upload, name="archive-import"),
     path("health/", views.health, name="health"),

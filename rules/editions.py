@@ -1,6 +1,7 @@
 """The rule sets that a campaign can play."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 
 from rules.d20.ruleset import D20
 from rules.percentile.ruleset import Percentile
@@ -15,4 +16,9 @@ def choices() -> list[tuple[str, str]]:
 
 
 def ruleset(key: str, house_rules: Mapping[str, int | str] | None = None) -> Ruleset:
-    return _EDITIONS[key](house_rules or {})
+    return _ruleset(key, tuple((house_rules or {}).items()))
+
+
+@lru_cache(maxsize=256)
+def _ruleset(key: str, house_rules: tuple[tuple[str, int | str], ...]) -> Ruleset:
+    return _EDITIONS[key](dict(house_rules))

@@ -38,6 +38,7 @@ class Ruleset(Protocol):
     raise_pool: str  # what a player spends to raise a roll's grade, if anything
     players_may_raise: bool
     art_advice: str
+    art_pools: tuple[str, ...]  # those on which a discipline's or a spell's figures depend
     fear_scale: FearScale
 
     def maximum(self, pool: str, stats: Mapping[str, int]) -> int | None: ...

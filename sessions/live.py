@@ -4,17 +4,15 @@ from collections.abc import Collection, Iterable
 from typing import Any
 from uuid import UUID
 
-from django.template.loader import render_to_string
-
 from campaigns import joining
+from campaigns.live.fragments import draw
 from campaigns.live.painting import Job, Picture
 from campaigns.models import Audience, Entry, Member
-from characters import papers
+from characters import faces, papers
 from characters.access import may_see
 from characters.drafts import open_drafts
 from characters.models import Wish
 from characters.sheets import CharacterSheet
-from rules.fear import REACTIONS
 from sessions.log import reading
 from sessions.log.lines import line
 from sessions.log.reading import Viewer
@@ -24,30 +22,38 @@ TABLE, SHEET = "table", "sheet"
 # Changes to these leave the skills, the edges and the party list as they were.
 PASSING = ("pool:", "reaction", "here", "state", "result")
 MOVES = ("owner", "party", "active", "hidden", "fate")
+FIGHTING = (*MOVES, "here", "name", "pool:wounds", "pool:stamina")
 
 
-def _draw(job: Job, template: str, **context: Any) -> str:
-    scene = scene_of(job)
-    return render_to_string(f"{template}.html", {"campaign": scene.campaign, "rules": scene.rules, **context})
+class Happenings:
+    """What the new entries did, which says what must be drawn again."""
+
+    def __init__(self, job: Job) -> None:
+        self.entries = reading.news(job.campaign, job.news.entries)
+        changes = [change for entry in self.entries for change in entry.change_list]
+        self.fields = _fields(self.entries)
+        self.only_pools = all(field.startswith("pool:") for field in self.fields)
+        self.rules = any(change.kind == "campaign" for change in changes)
+        # Harm can kill, or make the next blow ask whether it does.
+        self.fighting = any(c.kind in ("foe", "fight", "blow") or c.field in FIGHTING for c in changes)
+        self.moves = [e for e in self.entries if e.audience != Audience.CM and _fields([e]).intersection(MOVES)]
+
+
+def _fields(entries: Iterable[Entry]) -> set[str]:
+    return {change.field for entry in entries for change in entry.change_list}
+
+
+def _happenings(job: Job) -> Happenings:
+    return job.once("happenings", lambda: Happenings(job))
 
 
 def scene_of(job: Job) -> Scene:
     return job.once("scene", lambda: Scene(job.campaign))
 
 
-def _news(job: Job) -> list[Entry]:
-    return job.once("news", lambda: list(reading.actions(job.campaign, reading.CM).filter(pk__in=job.news.entries)))
-
-
-def _fields(entries: Iterable[Entry]) -> set[str]:
-    return {change.field for entry in entries for change in entry.changes.all()}
-
-
-def _fighting(job: Job) -> bool:
-    changes = [change for entry in _news(job) for change in entry.changes.all()]
-    return any(
-        change.kind in ("foe", "fight", "blow") or change.field in (*MOVES, "here", "name") for change in changes
-    )
+def _draw(job: Job, template: str, **context: Any) -> str:
+    scene = scene_of(job)
+    return draw(template, campaign=scene.campaign, rules=scene.rules, **context)
 
 
 def _turns(job: Job, party_id: UUID, mine: Collection[UUID]) -> str:
@@ -62,7 +68,11 @@ def _log(job: Job, viewer: Viewer, party_id: UUID, *, whole: bool) -> list[str]:
     if whole:
         entries = reading.actions(job.campaign, viewer).filter(reading.of_party(party_id))[: reading.PAGE]
         return [_draw(job, "sessions/log/list", lines=[line(e, viewer, rules) for e in entries], cm=viewer.cm)]
-    news = [entry for entry in reversed(_news(job)) if entry.party in (party_id, None) and viewer.may_read(entry)]
+    news = [
+        entry
+        for entry in reversed(_happenings(job).entries)
+        if entry.party in (party_id, None) and viewer.may_read(entry)
+    ]
     return [_draw(job, "sessions/log/line", line=line(entry, viewer, rules), cm=viewer.cm) for entry in news]
 
 
@@ -71,26 +81,27 @@ def paint_table(job: Job, member: Member, party_id: UUID, new: bool) -> Picture 
 
 
 def table(job: Job, party_id: UUID, *, new: bool) -> Picture:
-    scene, whole = scene_of(job), new or job.news.everything
-    party = scene.parties[party_id]
-    parts = {
-        "cards": _draw(
-            job, "sessions/table/cards", party=party, sheets=scene.party_sheets(party_id), reactions=REACTIONS
-        ),
-        "calls": _draw(job, "sessions/table/calls", calls=scene.open_calls(party_id)),
-    }
-    if whole or "session" in _fields(_news(job)):
-        parts["status"] = _draw(job, "sessions/table/status", party=party, session=scene.session(party_id))
-    if whole or _fighting(job):
+    scene, news = scene_of(job), _happenings(job)
+    whole = new or job.news.everything or news.rules
+    cards = [faces.card(each) for each in scene.party_sheets(party_id)]
+    parts = {"cards": _draw(job, "sessions/table/cards", party_id=party_id, cards=cards)}
+    if whole or not news.only_pools or scene.open_seats:
+        parts["calls"] = _draw(job, "sessions/table/calls", calls=scene.open_calls(party_id))
+    if whole or "session" in news.fields:
+        session = scene.session(party_id)
+        parts["status"] = _draw(job, "sessions/table/status", party=scene.parties[party_id], session=session)
+    if whole or news.fighting:
         for part in ("foes", "turns"):
-            parts[part] = _draw(job, f"sessions/table/{part}", party=party, board=scene.board(party_id))
+            parts[part] = _draw(
+                job, f"sessions/table/{part}", party=scene.parties[party_id], board=scene.board(party_id)
+            )
     if whole:
         parts["door"] = _draw(job, "campaigns/door", knocks=joining.waiting(job.campaign))
-    if whole or job.news.subjects or not _fields(_news(job)).isdisjoint(("waiting", "active")):
-        wishes = Wish.objects.filter(waiting=True, character__party=party, character__active=True)
+    if whole or job.news.subjects or not news.fields.isdisjoint(("waiting", "active", "party", "name")):
+        wishes = Wish.objects.filter(waiting=True, character__party=party_id, character__active=True)
         waiting = {
             "wishes": wishes.select_related("character"),
-            "drafts": open_drafts(job.campaign).filter(party=party),
+            "drafts": open_drafts(job.campaign).filter(party=party_id),
         }
         parts["requests"] = _draw(job, "sessions/table/requests", **waiting)
     return Picture(parts, _log(job, reading.CM, party_id, whole=new))
@@ -109,22 +120,23 @@ def sheet(job: Job, character_id: UUID, *, new: bool) -> Picture:
     found: CharacterSheet = scene.sheets[character_id]
     character, mine = found.character, scene.played_with(found.character)
     viewer = reading.CM if character.hidden else Viewer.playing(mine)
-    news = [entry for entry in _news(job) if viewer.may_read(entry)]
+    news = _happenings(job)
+    readable = [entry for entry in news.entries if viewer.may_read(entry)]
+    fields = _fields(readable)
     # Someone who joins, leaves or is hidden changes the party's list, and what a new owner may read.
-    moves = [entry for entry in _news(job) if entry.audience != Audience.CM and _fields([entry]).intersection(MOVES)]
-    moved = any(not viewer.characters.isdisjoint(entry.subjects) for entry in moves)
-    whole = new or job.news.everything or bool(moves) or character_id in job.news.subjects
+    moved = any(not viewer.characters.isdisjoint(entry.subjects) for entry in news.moves)
+    whole = new or job.news.everything or news.rules or bool(news.moves) or character_id in job.news.subjects
     # Turns are the CM's entries, so this is drawn for any of them. The stream drops it if it has not changed.
-    parts = {"turns": _turns(job, character.party_id, {each.pk for each in mine})} if whole or _fighting(job) else {}
-    if not (whole or news):
+    parts = {"turns": _turns(job, character.party_id, {each.pk for each in mine})} if whole or news.fighting else {}
+    if not (whole or readable):
         return Picture(parts)
     context = {"sheet": found, "character": character}
-    parts |= {
-        "vitals": _draw(job, "characters/sheet/vitals", **context),
-        "art": _draw(job, "characters/sheet/art", **context),
-        "prompts": _draw(job, "sessions/sheet/prompts", places=scene.prompts(mine), several=len(mine) > 1),
-    }
-    if whole or not all(field.startswith(PASSING) for field in _fields(news)):
+    parts["vitals"] = faces.vitals(found)
+    if whole or not news.only_pools or any(f"pool:{key}" in fields for key in scene.rules.art_pools):
+        parts["art"] = _draw(job, "characters/sheet/art", **context)
+    if whole or not news.only_pools or scene.open_seats:
+        parts["prompts"] = _draw(job, "sessions/sheet/prompts", places=scene.prompts(mine), several=len(mine) > 1)
+    if whole or not all(field.startswith(PASSING) for field in fields):
         fellows = [
             other.character.name
             for other in scene.party_sheets(character.party_id)

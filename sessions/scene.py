@@ -5,12 +5,14 @@ from datetime import timedelta
 from functools import cached_property
 from uuid import UUID
 
-from django.db.models import Q
-from django.utils import timezone
+from django.db.models import QuerySet, Window
+from django.db.models.functions import Now, RowNumber
 
+from campaigns import sql
+from campaigns.access import parties_of
 from campaigns.models import Campaign, Party
 from catalog.tables import Catalog
-from characters.models import Character
+from characters.models import Character, active_characters
 from characters.sheets import CharacterSheet, sheets_of
 from sessions import attempts
 from sessions.attempts import Attempt
@@ -22,6 +24,30 @@ from sessions.results import Result
 
 OPEN = (Seat.State.WAITING, Seat.State.HELD)
 RESULTS_LINGER = timedelta(minutes=30)
+
+
+def _seats() -> QuerySet[Seat]:
+    return Seat.objects.exclude(character__active=False).exclude(state="")
+
+
+@sql.compiled
+def _open_seats(campaign_id: UUID) -> QuerySet[Seat]:
+    seats = _seats().filter(campaign_id=campaign_id, state__in=OPEN)
+    return seats.select_related("call").order_by("call__created_at", "position")
+
+
+@sql.compiled
+def _seats_of(calls: list[UUID]) -> QuerySet[Seat]:
+    return _seats().filter(call__in=calls).select_related("call")
+
+
+@sql.compiled
+def _latest_answers(campaign_id: UUID) -> QuerySet[Seat]:
+    """Each character's last three in the open, newest first."""
+    seats = _seats().filter(campaign_id=campaign_id, updated_at__gt=Now() - RESULTS_LINGER, call__secret=False)
+    rank = Window(RowNumber(), partition_by="character", order_by="-updated_at")
+    latest = seats.filter(result__isnull=False).annotate(rank=rank).filter(rank__lte=3).values("pk")
+    return Seat.objects.filter(pk__in=latest).select_related("call").order_by("-updated_at")
 
 
 @dataclass
@@ -61,11 +87,11 @@ class Scene:
 
     @cached_property
     def parties(self) -> dict[UUID, Party]:
-        return {party.pk: party for party in self.campaign.parties.all()}
+        return {party.pk: party for party in parties_of(self.campaign.pk)}
 
     @cached_property
     def sheets(self) -> dict[UUID, CharacterSheet]:
-        characters = self.campaign.characters.filter(active=True)
+        characters = active_characters(self.campaign.pk)
         return {sheet.character.pk: sheet for sheet in sheets_of(characters, self.catalog)}
 
     def party_sheets(self, party_id: UUID) -> list[CharacterSheet]:
@@ -96,12 +122,12 @@ class Scene:
         return Session.objects.get(pk=pk) if (pk := self.parties[party_id].session) else None
 
     @cached_property
-    def _seats(self) -> list[Seat]:
-        """Those of open calls, and of calls that were answered lately."""
-        seats = Seat.objects.filter(campaign=self.campaign).exclude(character__active=False)
-        current = seats.filter(Q(state__in=OPEN) | Q(updated_at__gt=timezone.now() - RESULTS_LINGER))
-        seats = seats.filter(call__in=current.values("call")).exclude(state="")
-        return list(seats.select_related("call").order_by("call__created_at", "position"))
+    def open_seats(self) -> list[Seat]:
+        return _open_seats(self.campaign.pk)
+
+    @cached_property
+    def _answers(self) -> list[Seat]:
+        return _latest_answers(self.campaign.pk)[::-1]
 
     def _place(self, seat: Seat) -> Place:
         if seat.state == Seat.State.WAITING:
@@ -122,14 +148,18 @@ class Scene:
         return [moved_text(key, labels.get(key, ""), *move) for key, move in result.moved.items() if key != "reaction"]
 
     def open_calls(self, party_id: UUID) -> list[OpenCall]:
-        open_calls = dict.fromkeys(s.call for s in self._seats if s.state in OPEN and s.call.party_id == party_id)
-        return [OpenCall(call, [self._place(s) for s in self._seats if s.call == call]) for call in open_calls]
+        calls = dict.fromkeys(seat.call for seat in self.open_seats if seat.call.party_id == party_id)
+        seats = _seats_of([call.pk for call in calls])
+        return [OpenCall(call, [self._place(s) for s in seats if s.call_id == call.pk]) for call in calls]
 
     def prompts(self, characters: list[Character]) -> list[Place]:
         """What a player is asked to roll, and what came of their last few answers."""
-        playable = {character.pk for character in characters}
-        seats = [seat for seat in self._seats if seat.character_id in playable and not seat.call.secret]
-        lost = {character.pk for character in characters if character.read_only}
-        waiting = [self._place(s) for s in seats if s.state == Seat.State.WAITING and s.character_id not in lost]
-        answered = sorted((seat for seat in seats if seat.result), key=lambda seat: seat.updated_at)[-3:]
+        able = {character.pk for character in characters if not character.read_only}
+        waiting = [
+            self._place(seat)
+            for seat in self.open_seats
+            if seat.state == Seat.State.WAITING and seat.character_id in able and not seat.call.secret
+        ]
+        mine = {character.pk for character in characters}
+        answered = [seat for seat in self._answers if seat.character_id in mine][-3:]
         return [place for place in waiting if place.attempt] + [self._place(seat) for seat in answered]

@@ -1,3 +1,5 @@
+from contextlib import ExitStack
+
 import pytest
 from django.conf import settings
 from django.db import connection
@@ -38,6 +40,12 @@ def _no_rate_carries_over():
 @pytest.fixture
 def table(db):
     return Table()
+
+
+@pytest.fixture
+def stack(folder):
+    with ExitStack() as things:
+        yield things
 
 
 @pytest.fixture

@@ -7,9 +7,11 @@ from uuid import UUID
 
 from django.db import models, transaction
 
+from campaigns import sql
+from campaigns.access import parties_of
 from campaigns.ledger.trackers import M, plain, tracker_for, tracker_of
 from campaigns.live import notify
-from campaigns.models import Audience, Campaign, Change, Entry, Member, Party
+from campaigns.models import Audience, Campaign, Change, Entry, Member
 from campaigns.refusal import Refused
 
 T = TypeVar("T")
@@ -57,10 +59,10 @@ class Recording:
         return cast(T, self._made[make])
 
     def load(self, model: type[M], ids: Iterable[UUID]) -> list[M]:
-        ids, rows = list(dict.fromkeys(ids)), tracker_for(model).subjects(self.campaign.pk)
+        ids = list(dict.fromkeys(ids))
         if missing := [pk for pk in ids if pk not in self._subjects]:
-            self._subjects.update((row.pk, row) for row in rows.filter(pk__in=missing).order_by())
-        found = [row for pk in ids if isinstance(row := self._subjects.get(pk), rows.model)]
+            self._subjects.update((row.pk, row) for row in tracker_for(model).load(self.campaign.pk, missing))
+        found = [row for pk in ids if isinstance(row := self._subjects.get(pk), model)]
         if len(found) != len(ids):
             raise Refused("That is not part of this campaign.")
         return found
@@ -114,24 +116,29 @@ class Recording:
         changes = self.changes
         touched = {change.subject: self._subjects[change.subject] for change in changes}
         for tracker in dict.fromkeys(map(tracker_of, touched.values())):
-            tracker.save([subject for subject in touched.values() if isinstance(subject, tracker.model)])
+            own = {pk: subject for pk, subject in touched.items() if isinstance(subject, tracker.model)}
+            sql.update(list(own.values()), {tracker.column(c.field) for c in changes if c.subject in own})
         self.entry.subjects = list(dict.fromkeys([*self.entry.subjects, *touched]))
-        self.entry.save(force_insert=True)
+        sql.insert([self.entry])
         for change in changes:
             subject = touched[change.subject]
             tracker = tracker_of(subject)
             change.entry, change.kind, change.name = self.entry, tracker.kind, str(subject)
             change.label = "" if change.opening else tracker.label(self, subject, change.field)
-        Change.objects.bulk_create(changes)
+        sql.insert(changes)
         notify.entry(self.campaign.pk, self.entry.root_id or self.entry.pk)
+
+
+@sql.compiled
+def _locking(campaign_id: UUID) -> models.QuerySet[Campaign]:
+    return Campaign.objects.select_for_update(no_key=True).filter(pk=campaign_id)
 
 
 def lock(campaign_id: UUID) -> Campaign:
     """Wait for the campaign's other writers. The lock holds until the transaction ends."""
-    try:
-        return Campaign.objects.select_for_update(no_key=True).get(pk=campaign_id)
-    except Campaign.DoesNotExist:
-        raise Refused("This campaign has been deleted.") from None
+    if not (found := _locking(campaign_id)):
+        raise Refused("This campaign has been deleted.")
+    return found[0]
 
 
 @contextmanager
@@ -153,8 +160,9 @@ def record(
     cause: UUID | None = None,
 ) -> Iterator[Recording]:
     with locked(by) as campaign:
-        playing = Party.objects.filter(campaign=campaign, session__isnull=False)
-        session = (playing.filter(pk=party) if party else playing).values_list("session", flat=True).first()
+        session = next(
+            (each.session for each in parties_of(campaign.pk) if each.session and party in (each.pk, None)), None
+        )
         recording = Recording(
             Entry(
                 campaign=campaign,

@@ -1,13 +1,15 @@
 """How the ledger reads and writes its subjects, which higher apps own."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
+from functools import cached_property
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 from uuid import UUID
 
 from django.db import models
 
+from campaigns import sql
 from campaigns.models import Change
 
 if TYPE_CHECKING:
@@ -21,6 +23,11 @@ class Tracker(ABC, Generic[M]):
 
     kind: str
     model: type[M]
+
+    @cached_property
+    def load(self) -> Callable[[UUID, list[UUID]], list[M]]:
+        """Those of a campaign with these ids."""
+        return sql.compiled(lambda campaign_id, ids: self.subjects(campaign_id).filter(pk__in=ids).order_by())
 
     def subjects(self, campaign_id: UUID) -> models.QuerySet[M]:
         return self.model._default_manager.filter(campaign_id=campaign_id)
@@ -47,9 +54,9 @@ class Tracker(ABC, Generic[M]):
         """Whether undo moves the field by as much, instead of putting its old value back."""
         return False
 
-    def save(self, subjects: Sequence[M]) -> None:
-        for subject in subjects:
-            subject.save()
+    def column(self, field: str) -> str:
+        """The model's field that holds it."""
+        return field
 
     def settle(self, recording: "Recording", subject: M) -> None:
         """Add what must follow from the entry's changes, by whatever route they came."""

@@ -45,7 +45,7 @@ class LiveApp:
     async def _hold(self, ticket: Ticket, receive: Receive, send: Send) -> None:
         await send({"type": "http.response.start", "status": 200, "headers": HEADERS})
         stream = self._hub.join(ticket)
-        tasks = [asyncio.create_task(_pump(stream, send)), asyncio.create_task(_until_gone(receive))]
+        tasks = [asyncio.create_task(_pump(stream, send)), asyncio.create_task(until_gone(receive))]
         try:
             await asyncio.wait([*tasks, stream.closed], timeout=LIFETIME_SECONDS, return_when=asyncio.FIRST_COMPLETED)
         finally:
@@ -65,6 +65,6 @@ async def _pump(stream: Stream, send: Send) -> None:
         await send({"type": "http.response.body", "body": stream.take() or PING, "more_body": True})
 
 
-async def _until_gone(receive: Receive) -> None:
+async def until_gone(receive: Receive) -> None:
     while (await receive())["type"] != "http.disconnect":
         pass

@@ -2,7 +2,6 @@
 
 import asyncio
 import logging
-import re
 from concurrent.futures import ThreadPoolExecutor
 from uuid import UUID
 
@@ -14,13 +13,12 @@ logger = logging.getLogger(__name__)
 
 PAINT_THREADS = 2
 MOST_OF_A_MEMBER = 300
-MOST_UNSENT_BYTES = 1_000_000
-_LINE_END = re.compile(r"\r\n|\r|\n")
+MOST_UNSENT_BYTES = 250_000
 
 
 def event(pieces: list[str]) -> bytes:
-    lines = (f"data: {line}\n" for line in _LINE_END.split("".join(pieces)))
-    return f"{''.join(lines)}\n".encode()
+    lines = "".join(pieces).encode().splitlines()  # of bytes, at the same three line ends as a browser
+    return b"data: %b\n\n" % b"\ndata: ".join(lines)
 
 
 class Stream:

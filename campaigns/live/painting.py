@@ -6,7 +6,9 @@ from typing import Any, NamedTuple, TypeVar, cast
 from uuid import UUID
 
 from django.db import close_old_connections
+from django.db.models import QuerySet
 
+from campaigns import sql
 from campaigns.access import current_members
 from campaigns.models import Campaign, Member
 
@@ -54,6 +56,15 @@ Painter = Callable[[Job, Member, UUID, bool], Picture | None]
 _PAINTERS: dict[str, Painter] = {}
 
 
+@sql.compiled
+def _members(campaign_id: UUID) -> QuerySet[Member]:
+    return (
+        current_members(campaign_id)
+        .only("role", "campaign__name", "campaign__ruleset", "campaign__house_rules")
+        .order_by()
+    )
+
+
 def register(page: str, painter: Painter) -> None:
     _PAINTERS[page] = painter
 
@@ -61,7 +72,7 @@ def register(page: str, painter: Painter) -> None:
 def paint(
     campaign_id: UUID, news: News, wanted: Collection[tuple[Watcher, bool]]
 ) -> dict[tuple[Watcher, bool], Picture | None]:
-    members = {member.pk: member for member in current_members(campaign_id)}
+    members = {member.pk: member for member in _members(campaign_id)}
     pictures: dict[tuple[Watcher, bool], Picture | None] = dict.fromkeys(wanted)
     if members:
         job = Job(next(iter(members.values())).campaign, news)

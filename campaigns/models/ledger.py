@@ -1,6 +1,7 @@
 """The ledger's tables. Write to them only through campaigns.ledger."""
 
 import uuid
+from functools import cached_property
 
 import pgtrigger
 from django.contrib.postgres.fields import ArrayField
@@ -10,6 +11,8 @@ from django.utils import timezone
 from campaigns.models.people import Campaign, Member
 
 APPEND_ONLY = "append_only"
+# Newest first. Given plain -id, Postgres may walk the primary key through every other campaign's newer entries.
+AGE = -models.F("id")
 
 
 class Audience(models.TextChoices):
@@ -40,8 +43,8 @@ class Entry(models.Model):
     class Meta:
         verbose_name_plural = "entries"
         indexes = [
-            models.Index(fields=["campaign", "-id"], name="entry_newest"),
-            models.Index(fields=["session", "-id"], name="entry_by_session"),
+            models.Index("campaign", AGE, name="entry_newest"),
+            models.Index("session", AGE, name="entry_by_session"),
             models.Index(fields=["cause"], name="entry_by_cause", condition=models.Q(cause__isnull=False)),
         ]
         constraints = [models.UniqueConstraint(fields=["root", "step"], name="one_reversal_a_step")]
@@ -50,13 +53,17 @@ class Entry(models.Model):
     def __str__(self) -> str:
         return self.summary or self.kind
 
+    @cached_property
+    def change_list(self) -> list["Change"]:
+        return list(self.changes.all())
+
 
 class Change(models.Model):
     """One field of one subject, before and after. None means that the field was absent."""
 
     entry = models.ForeignKey(Entry, models.CASCADE, related_name="changes")
     kind = models.CharField(max_length=16)
-    subject = models.UUIDField(db_index=True)
+    subject = models.UUIDField()
     field = models.TextField()
     before = models.JSONField(null=True)
     after = models.JSONField(null=True)
@@ -67,6 +74,10 @@ class Change(models.Model):
 
     class Meta:
         ordering = ["id"]
+        indexes = [
+            models.Index("subject", "field", -models.F("entry"), AGE, name="change_by_field"),
+            models.Index(fields=["subject"], name="change_opening", condition=models.Q(opening=True)),
+        ]
         triggers = [pgtrigger.Protect(name=APPEND_ONLY, operation=pgtrigger.Update | pgtrigger.Delete)]
 
     def __str__(self) -> str:

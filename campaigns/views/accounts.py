@@ -17,8 +17,6 @@ from campaigns.forms import AccountForm
 from campaigns.live import notify
 from campaigns.models import Link, User
 
-BACKEND = "django.contrib.auth.backends.ModelBackend"
-
 
 def _count_password(request: HttpRequest, name: str) -> None:
     if request.method == "POST":
@@ -78,7 +76,7 @@ def follow_link(request: HttpRequest, token: str) -> HttpResponse:
     if link.purpose == Link.Purpose.PLAYER and link.member:
         access.hold(request, link.member)
     elif user := form.save() if form else link.user:
-        auth.login(request, user, BACKEND)
+        auth.login(request, user)
     if link.purpose == Link.Purpose.INVITE_CM and link.campaign and isinstance(request.user, User):
         setup.add_cm(link.campaign, request.user)
     if link.destination:

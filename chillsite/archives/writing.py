@@ -1,9 +1,7 @@
 """Writing an archive, from one moment of the database and without holding up play."""
 
-import json
 import zipfile
 from collections.abc import Iterable, Iterator
-from datetime import datetime
 from typing import IO, Any
 
 from django.db import connection, transaction
@@ -11,6 +9,7 @@ from django.db.models import F, Model
 from django.utils import timezone
 
 from campaigns.models import Campaign, Entry, Member
+from campaigns.sql import as_json
 from catalog.models import Row
 from catalog.tables import rows_for
 from chillsite.archives import format as archive
@@ -18,13 +17,6 @@ from chillsite.archives.format import Table
 
 Record = dict[str, Any]
 BATCH = 1000
-
-
-def _json(value: Any, **options: Any) -> bytes:
-    def plain(other: object) -> str:
-        return other.isoformat() if isinstance(other, datetime) else str(other)
-
-    return json.dumps(value, default=plain, ensure_ascii=False, **options).encode()
 
 
 def write(by: Member, file: IO[bytes]) -> None:
@@ -38,11 +30,11 @@ def write(by: Member, file: IO[bytes]) -> None:
             cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
         campaign, counts = Campaign.objects.get(pk=by.campaign_id), {}
         for table in archive.TABLES:
-            records = _records(table, campaign)
+            found = records(table, campaign)
             if "jpeg" in table.keys:  # first, because a zip file takes one member at a time
-                records = [_with_picture(record, zipped) for record in records]
+                found = [_with_picture(record, zipped) for record in found]
             with zipped.open(table.file, "w", force_zip64=True) as member:
-                counts[table.name] = sum(bool(member.write(_json(r, separators=",:") + b"\n")) for r in records)
+                counts[table.name] = sum(bool(member.write(f"{as_json(r)}\n".encode())) for r in found)
         manifest = {
             "format": archive.FORMAT,
             "version": archive.VERSION,
@@ -51,7 +43,7 @@ def write(by: Member, file: IO[bytes]) -> None:
             "campaign": {key: getattr(campaign, key) for key in archive.Campaign.__annotations__},
             "records": counts,
         }
-        zipped.writestr(archive.MANIFEST, _json(manifest, indent=2))
+        zipped.writestr(archive.MANIFEST, as_json(manifest, indent=2))
 
 
 def _with_picture(record: Record, zipped: zipfile.ZipFile) -> Record:
@@ -61,7 +53,7 @@ def _with_picture(record: Record, zipped: zipfile.ZipFile) -> Record:
     return record | {"jpeg": name}
 
 
-def _records(table: Table, campaign: Campaign) -> Iterable[Record]:
+def records(table: Table, campaign: Campaign) -> Iterable[Record]:
     if issubclass(table.model, Row):
         return catalog_records(table, rows_for(campaign, table.model))
     if table is archive.LOG:

@@ -20,17 +20,22 @@ from sessions.models import Fact, Handout, Session, Topic
 from sessions.rolling import Throw
 
 
-def play(ruleset: str) -> Member:
-    """Returns the CM."""
+def gather(ruleset: str) -> "Night":
+    """The campaign and its envoys, before any play."""
     user = User.objects.filter(username=(name := "chillmaster")).first() or User.objects.create_user(name)
     cm = setup.create_campaign(user=user, name="The Hollow at Greywater", party="The envoys", ruleset=ruleset)
     party, catalog = cm.campaign.parties.get(), Catalog(cm.campaign)
     envoys = [_approved(cm, party, envoy, catalog) for envoy in CASTS[ruleset]]
-    night = Night(cm, party, envoys, catalog)
+    return Night(cm, party, envoys, catalog)
+
+
+def play(ruleset: str) -> Member:
+    """Returns the CM."""
+    night = gather(ruleset)
     night.past()
     night.first()
     night.second()
-    return cm
+    return night.cm
 
 
 def sign_in_links(cm: Member) -> dict[str, str]:

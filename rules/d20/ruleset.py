@@ -68,6 +68,7 @@ class D20:
     level_names: tuple[str, ...] = ()
     fear_scale = FearScale("Level", (0, 99), 3, mind_blasting=True)
     magic_pool = "psy"
+    art_pools: tuple[str, ...] = ("willpower", "san", "psy")
     art_advice = art.CLOSES_OFF_MAGIC
 
     def __init__(self, house_rules: Mapping[str, int | str]) -> None:

@@ -61,6 +61,7 @@ class Percentile:
     luck_pool = ""
     magic_pool = ""
     raise_pool = "insight"
+    art_pools: tuple[str, ...] = ()
     art_advice = creation.ART_ADVICE
     fear_scale = FearScale("Fear modifier", (-200, 200), -15, mind_blasting=False)
 

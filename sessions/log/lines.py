@@ -31,6 +31,10 @@ class Line:
     raises: list[tuple[int, str, str]] = field(default_factory=list)
 
     @property
+    def stamp(self) -> str:
+        return f"{self.at:%Y%m%d%H%M%S%f}"
+
+    @property
     def text(self) -> str:
         return " ".join(words for words, _ in self.headline)
 
@@ -45,7 +49,7 @@ def line(entry: Entry, viewer: Viewer, rules: Ruleset) -> Line:
         undone,
         entry.audience == Audience.CM and entry.kind not in (notes.KIND, turns.KIND),
     )
-    changes = [c for c in entry.changes.all() if c.label and (viewer.cm or c.subject in viewer.characters)]
+    changes = [c for c in entry.change_list if c.label and (viewer.cm or c.subject in viewer.characters)]
     if entry.reason:
         made.details.append(entry.reason)
     if entry.kind == notes.KIND:

@@ -7,7 +7,9 @@ from uuid import UUID
 from django.db.models import IntegerField, OuterRef, Q, QuerySet, Subquery
 from django.db.models.functions import Coalesce
 
-from campaigns.models import Audience, Campaign, Entry, Member
+from campaigns import sql
+from campaigns.models import Audience, Campaign, Change, Entry, Member
+from campaigns.models.ledger import AGE
 from characters.models import Character
 from sessions.models import Note
 
@@ -45,13 +47,33 @@ class Viewer:
 CM = Viewer(cm=True)
 
 
-def actions(campaign: Campaign, viewer: Viewer) -> QuerySet[Entry]:
+def actions(campaign: Campaign | UUID, viewer: Viewer) -> QuerySet[Entry]:
     """Newest first. An undo is not a line of its own: it strikes through the action's."""
     steps = Entry.objects.filter(root=OuterRef("pk")).order_by("-step").values("step")[:1]
-    entries = Entry.objects.filter(viewer.filter(), campaign=campaign, root=None).order_by("-id")
+    entries = Entry.objects.filter(viewer.filter(), campaign=campaign, root=None).order_by(AGE)
     if viewer.cm:
         entries = entries.annotate(note=Subquery(Note.objects.filter(pk=OuterRef("uid")).values("text")))
     return entries.annotate(steps=Coalesce(Subquery(steps), 0, output_field=IntegerField())).prefetch_related("changes")
+
+
+@sql.compiled
+def _entries(campaign_id: UUID, ids: list[int]) -> QuerySet[Entry]:
+    return actions(campaign_id, CM).filter(pk__in=ids)
+
+
+@sql.compiled
+def _changes(ids: list[int]) -> QuerySet[Change]:
+    return Change.objects.filter(entry__in=ids)
+
+
+def news(campaign: Campaign, ids: Collection[int]) -> list[Entry]:
+    """Those actions as a CM may read them, newest first."""
+    entries = {entry.pk: entry for entry in _entries(campaign.pk, list(ids))}
+    for entry in entries.values():
+        entry.change_list = []
+    for change in _changes(list(entries)):
+        entries[change.entry_id].change_list.append(change)
+    return list(entries.values())
 
 
 def of_party(party_id: UUID) -> Q:

@@ -1,17 +1,25 @@
 """Line charts of a character's pools, laid out here and drawn as SVG by a template."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 from uuid import UUID
 
-from campaigns.models import Change
+from django.db import connection
+from django.db.models import OuterRef, Subquery
+
+from campaigns.models import Change, Entry
+from campaigns.models.ledger import AGE
 from characters.models import Character
 from rules.ruleset import Ruleset
+from sessions.memory.recap import LONGEST
 from sessions.models import Session
 
 LEFT, RIGHT, TOP, BOTTOM = 26, 226, 10, 120
 LINE_HEIGHT = 12
 MOST_TICKS = 8
+MOST_SESSIONS = 40
 THROUGH_A_SESSION = ("willpower", "stamina", "san", "wounds")
 ACROSS_THE_CAMPAIGN = ("san", "luck", "psy", "insight")
 
@@ -61,33 +69,38 @@ def _chart(title: str, rules: Ruleset, moments: list[Moment], labels: Sequence[s
     return Chart(title, top, series, ticks[:: -(-len(ticks) // MOST_TICKS)])
 
 
-def _history(
-    characters: Sequence[Character], keys: Sequence[str]
-) -> dict[UUID, list[tuple[int, UUID | None, str, int]]]:
-    """Each one's changes in order, as (entry, session, pool, new value)."""
-    changes = Change.objects.filter(
-        subject__in=[each.pk for each in characters], field__in=[f"pool:{key}" for key in keys]
-    )
-    history: dict[UUID, list[tuple[int, UUID | None, str, int]]] = {each.pk: [] for each in characters}
-    for subject, entry, session, field, after in changes.values_list(
-        "subject", "entry", "entry__session", "field", "after"
-    ):
-        history[subject].append((entry, session, field.removeprefix("pool:"), after or 0))
-    return history
+# Each pool's last change up to each entry: one step down an index, however long the log is.
+_AS_OF = """
+    SELECT subject.id, moment.entry, pool.key, last.value::int, last.session
+    FROM unnest(%s::uuid[]) subject(id), unnest(%s::bigint[]) moment(entry), unnest(%s::text[]) pool(key), LATERAL (
+        SELECT after AS value, (SELECT session FROM campaigns_entry WHERE id = entry_id) FROM campaigns_change
+        WHERE subject = subject.id AND field = 'pool:' || pool.key AND entry_id * -1 >= -moment.entry
+        ORDER BY entry_id * -1, id * -1 LIMIT 1
+    ) last
+"""
+
+
+def _as_of(
+    characters: Sequence[Character], keys: list[str], entries: list[int]
+) -> list[tuple[UUID, int, str, int, Any]]:
+    with connection.cursor() as cursor:
+        cursor.execute(_AS_OF, [[each.pk for each in characters], entries, keys])
+        return list(cursor.fetchall())
 
 
 def through(session: Session, characters: Sequence[Character], rules: Ruleset) -> list[Chart]:
     """One point for each change to that character, so that nobody else's leaves a gap."""
     keys, charts = [key for key in THROUGH_A_SESSION if key in rules.pools], []
-    history = _history(characters, keys)
+    entries = list(Entry.objects.filter(session=session.pk).order_by(AGE).values_list("pk", flat=True)[:LONGEST])
+    changes = Change.objects.filter(entry__in=entries, field__in=[f"pool:{key}" for key in keys])
+    history = list(changes.values_list("subject", "entry", "field", "after"))
+    openings = _as_of(characters, keys, [entries[-1] - 1]) if history else []
     for character in characters:
-        now: Moment = {}
-        moments: dict[int, Moment] = {}
-        for entry, during, key, value in history[character.pk]:
-            if during == session.pk and not moments:
-                moments[0] = dict(now)
-            now[key] = value
-            if during == session.pk:
+        now = {key: value for subject, _, key, value, _ in openings if subject == character.pk}
+        moments = {0: dict(now)}
+        for subject, entry, field, after in history:
+            if subject == character.pk:
+                now[field.removeprefix("pool:")] = after or 0
                 moments[entry] = dict(now)
         if len(whole := [{key: m[key] for key in keys} for m in moments.values() if len(m) == len(keys)]) > 1:
             charts.append(_chart(character.name, rules, whole, ["start", *[""] * (len(whole) - 2), "end"]))
@@ -95,19 +108,24 @@ def through(session: Session, characters: Sequence[Character], rules: Ruleset) -
 
 
 def across(sessions: Sequence[Session], characters: Sequence[Character], rules: Ruleset) -> list[Chart]:
-    """From the character's start, through each session that changed them, to now."""
+    """From the character's start, through each session that changed them, to now. Of very many, an even sample."""
     keys, charts = [key for key in ACROSS_THE_CAMPAIGN if key in rules.pools], []
-    numbers, history = {session.pk: session.number for session in sessions}, _history(characters, keys)
+    sample = [each.pk for each in sessions[:: -(-len(sessions) // MOST_SESSIONS) or 1]]
+    last = Entry.objects.filter(session=OuterRef("pk")).order_by(AGE).values("pk")[:1]
+    ended = Session.objects.filter(pk__in=sample).annotate(last=Subquery(last)).filter(last__isnull=False)
+    ends = {entry: (pk, number) for entry, pk, number in ended.order_by("last").values_list("last", "pk", "number")}
+    moments: dict[tuple[UUID, int], Moment] = defaultdict(dict)
+    changed = set()
+    for subject, entry, key, value, during in _as_of(characters, keys, list(ends)):
+        moments[subject, entry][key] = value
+        if during == ends[entry][0]:
+            changed.add((subject, entry))
+    openings = Change.objects.filter(subject__in=[c.pk for c in characters], field__in=[f"pool:{key}" for key in keys])
+    for subject, field, after in openings.filter(opening=True).values_list("subject", "field", "after"):
+        moments[subject, 0][field.removeprefix("pool:")] = after or 0
     for character in characters:
-        now: Moment = {}
-        moments: dict[object, Moment] = {}
-        for _, during, key, value in history[character.pk]:
-            now[key] = value
-            if len(now) == len(keys):
-                moments.setdefault("start", dict(now))
-                if during in numbers:
-                    moments[during] = dict(now)
-        moments["now"] = now
-        labels = [str(numbers.get(at, at)) for at in moments]  # type: ignore[call-overload]
-        charts.append(_chart(character.name, rules, [{key: m[key] for key in keys} for m in moments.values()], labels))
+        played = [entry for entry in ends if (character.pk, entry) in changed]
+        points = [*(moments[character.pk, entry] for entry in (0, *played)), character.pools]
+        labels = ["start", *(str(ends[entry][1]) for entry in played), "now"]
+        charts.append(_chart(character.name, rules, [{key: m.get(key, 0) for key in keys} for m in points], labels))
     return charts

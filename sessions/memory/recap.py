@@ -14,6 +14,8 @@ from sessions.log.reading import Viewer
 from sessions.models import Clue, Fact, Handout, Session
 from sessions.results import Result
 
+LONGEST = 1000  # entries: several nights' worth, for a table that never ends its session
+
 
 @dataclass(frozen=True)
 class Section:
@@ -22,17 +24,15 @@ class Section:
 
 
 def recap(session: Session, viewer: Viewer, rules: Ruleset) -> list[Section]:
-    entries = [
-        e
-        for e in reversed(reading.actions(session.campaign, viewer).filter(session=session.pk))
-        if not getattr(e, "steps", 0) % 2
-    ]
+    latest = list(reading.actions(session.campaign, viewer).filter(session=session.pk)[: LONGEST + 1])
+    entries = [entry for entry in reversed(latest[:LONGEST]) if not getattr(entry, "steps", 0) % 2]
     revised = {entry.cause for entry in entries if entry.kind == "revision"}
     rolls = [
         (entry, Result(**entry.data["roll"])) for entry in entries if "roll" in entry.data and entry.uid not in revised
     ]
     best = rules.grades[-1].key
     sections = [
+        Section("A long session", [f"Only its latest {LONGEST:,} entries are summed up."] * (len(latest) > LONGEST)),
         Section("Fears faced", list(_fears(entries, rolls))),
         Section(
             "Critical rolls",
@@ -70,10 +70,7 @@ def _fears(entries: list[Entry], rolls: list[tuple[Entry, Result]]) -> Iterator[
 
 def _clues(entries: list[Entry], viewer: Viewer) -> list[str]:
     gained = [
-        change.subject
-        for entry in entries
-        for change in entry.changes.all()
-        if change.field == "known" and change.after
+        change.subject for entry in entries for change in entry.change_list if change.field == "known" and change.after
     ]
     clues = (
         Clue.objects.filter(pk__in=gained, known=True)
@@ -102,7 +99,7 @@ def _fights(entries: list[Entry]) -> Iterator[str]:
 def _changes(entries: list[Entry], viewer: Viewer, rules: Ruleset) -> Iterator[str]:
     net: dict[object, Counter[str]] = {}
     names = {}
-    for change in (change for entry in entries for change in entry.changes.all()):
+    for change in (change for entry in entries for change in entry.change_list):
         if (
             change.field.startswith("pool:")
             and not change.opening

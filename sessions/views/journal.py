@@ -46,7 +46,7 @@ def _charted(by: Member, viewer: Viewer) -> list[Character]:
 @member_view
 def journal(request: HttpRequest, by: Member) -> HttpResponse:
     viewer = Viewer.of(by)
-    sessions = list(_sessions(by, viewer))
+    sessions = list(_sessions(by, viewer).defer("preparation", "write_up"))
     context = {"sessions": sessions, "charts": charts.across(sessions, _charted(by, viewer), by.campaign.rules)}
     return render(request, "sessions/journal.html", context)
 

@@ -3,6 +3,7 @@
 from uuid import UUID
 
 from django.db.models import Q, QuerySet
+from django.db.models.lookups import GreaterThan
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -10,6 +11,7 @@ from django.views.decorators.http import require_POST
 from campaigns import ledger
 from campaigns.fields import valid
 from campaigns.models import Entry, Member
+from campaigns.models.ledger import AGE
 from campaigns.refusal import Refused
 from campaigns.taps import cm_view, done, member_view
 from characters.access import character_view
@@ -44,7 +46,7 @@ def log_page(
 ) -> HttpResponse:
     form = PageForm(request.GET)
     if form.is_valid() and (last := entries.filter(uid=form.cleaned_data["before"]).first()):
-        entries = entries.filter(pk__lt=last.pk)
+        entries = entries.filter(GreaterThan(AGE, -last.pk))
     rules = by.campaign.rules
     lines = [line(entry, viewer, rules) for entry in entries[: PAGE + 1]]
     context = {

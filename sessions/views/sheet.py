@@ -84,7 +84,7 @@ def raise_roll(request: HttpRequest, by: Member, character: Character, roll_id: 
 
 def result_of(request: HttpRequest, by: Member, entry: Entry) -> HttpResponse:
     result = Result(**entry.data["roll"])
-    effects = [change_text(change, by.campaign.rules) for change in entry.changes.all() if change.label]
+    effects = [change_text(change, by.campaign.rules) for change in entry.change_list if change.label]
     raises = result.raises(by.campaign.rules)
     return render(
         request, "sessions/sheet/result.html", {"result": result, "effects": effects, "raises": raises, "own": True}

@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.text import slugify
 from django.views.decorators.http import require_POST
 
+from campaigns.access import parties_of
 from campaigns.fields import Choice, Form, Text, valid
 from campaigns.live import handover
 from campaigns.live.painting import Job, News
@@ -32,7 +33,9 @@ class ConditionForm(Form):
 
 
 def party_of(by: Member, party_id: UUID) -> Party:
-    return get_object_or_404(by.campaign.parties, pk=party_id)
+    if party := next((party for party in parties_of(by.campaign_id) if party.pk == party_id), None):
+        return party
+    raise Http404
 
 
 @member_view

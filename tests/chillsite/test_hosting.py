@@ -4,6 +4,7 @@ import shutil
 import socket
 import ssl
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
 from pathlib import Path
 
@@ -37,7 +38,8 @@ def test_health_follows_the_database_and_a_failure_logs_no_link(cluster, folder)
             connection.execute(f'ALTER DATABASE "{name}" ALLOW_CONNECTIONS false')
             with psycopg.connect(cluster.url) as other:
                 other.execute("SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE datname = %s", [name])
-            assert (web.get(link).status_code, web.get("/health/").status_code) == (500, 503)
+            with ThreadPoolExecutor() as both:  # each waits for the pool to give up
+                assert [reply.status_code for reply in both.map(web.get, [link, "/health/"])] == [500, 503]
             connection.execute(f'ALTER DATABASE "{name}" ALLOW_CONNECTIONS true')
         eventually(lambda: web.get("/health/").is_success)
     assert "/link/(hidden)/" in (log := "".join(server.output))

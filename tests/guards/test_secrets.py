@@ -7,15 +7,19 @@ import re
 
 import pytest
 
+from campaigns.importing import rehearse
 from campaigns.live.painting import News, Watcher, paint
 from catalog.models import Creature, EvilWay
 from characters import belongings, drafts, papers, roster
+from characters.transfer import format as character_format
+from characters.transfer.incoming import bring_in
 from rules import editions
 from sessions import answers, calls, nights, notes, rest, rolling
 from sessions.calls import Side
 from sessions.fighting import attacks, foes, perils, turns
 from sessions.memory import clues
 from sessions.models import Call, Fight, Handout
+from tests.chillsite.test_archives import RELEASED
 from tests.guards.world import World, routes
 from tests.table import Browser
 
@@ -155,6 +159,15 @@ def anothers_facts_and_whispers(world):
     return ["MARK-1", "MARK-4", "The register", "MARK-whisper"]
 
 
+def an_import_and_its_report(world):
+    file = character_format.read((RELEASED / "character-1.json").read_bytes())
+    file.name, file.cm_notes, file.stats["STR"] = "Newcomer", "MARK-imported", 877
+    preview = rehearse(lambda preview: bring_in(file, preview, by=world.cm, party=world.party), agreed=True)
+    world.ids["character_id"].append(world.campaign.characters.last().pk)
+    assert preview.applied
+    return ["MARK-imported", "877"]
+
+
 def the_join_code(world):
     return [world.campaign.join_code]
 
@@ -168,6 +181,7 @@ SECRETS += [
     anothers_draft_notes_and_gear,
     a_revealed_creatures_name_and_figures,
     anothers_facts_and_whispers,
+    an_import_and_its_report,
     the_join_code,
 ]
 
@@ -213,7 +227,7 @@ def test_no_page_or_stream_of_a_player_holds_a_secret(world, plant):
     the_cms = "".join(pages(world, world.cm).values())
     assert [marker for marker in markers if not shows(marker, the_cms)] == []
     hers = pages(world, world.priya) | {new: stream(world, since, new=new) for new in (True, False)}
-    assert len(hers) > 8
+    assert {world.url(name, world.ada) for name in ("print-sheet", "keep-a-copy", "character-export")} <= set(hers)
     assert [(where, marker) for where, text in hers.items() for marker in markers if shows(marker, text)] == []
 
 

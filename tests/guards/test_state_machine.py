@@ -1,5 +1,10 @@
 """Plays random actions and undos. After each, the ledger and the sheets must agree."""
 
+import ast
+from datetime import UTC, datetime
+from pathlib import Path
+from traceback import walk_stack
+
 import pytest
 from django.db import transaction
 from hypothesis import settings
@@ -8,17 +13,20 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, precondition, 
 
 from campaigns import house, ledger
 from campaigns.ledger.trackers import TRACKERS
+from campaigns.live.painting import News, Watcher, paint
 from campaigns.models import Campaign
 from campaigns.refusal import Refused
 from characters import belongings, improving, pools, roster
+from characters.models import Character, Wish
 from characters.sheets import sheet_of
 from rules import editions
 from rules.dice import Seeded
 from rules.fear import Fear
 from rules.sheet import Sheet
-from sessions import answers, calls, nights, rest, revising, rolling
-from sessions.fighting import attacks, blows, foes, turns
-from sessions.models import Blow, Call, Foe, Seat, Session
+from sessions import answers, calls, nights, notes, rest, revising, rolling
+from sessions.fighting import attacks, blows, foes, perils, turns
+from sessions.memory import clues
+from sessions.models import Blow, Call, Clue, Foe, Seat, Session
 from sessions.rolling import Throw
 from tests.chillsite.test_archives import bring, take
 from tests.table import Table, now
@@ -37,6 +45,8 @@ class Night(RuleBasedStateMachine):
         self.cm, self.party, self.rules = self.table.cm, self.table.party, self.table.campaign.rules
         self.topic = self.table.topic()
         self.cast = [self.table.ada, self.table.tom]
+        self.table.edit(self.table.ada, {self.table.key("discipline", "Seance"): 0})
+        self.painted, self.shown = 0, {}
 
     def teardown(self):
         preview, _ = bring(take(self.cm))
@@ -56,11 +66,11 @@ class Night(RuleBasedStateMachine):
             if value is not None
         }
 
-    def act(self, action, **arguments):
+    def act(self, action, by=None, **arguments):
         """A refusal changes nothing. Otherwise, undoing at once puts all back, and redoing restores it."""
         before, last = self.state(), self.table.campaign.entries.latest("pk").pk
         try:
-            action(by=self.cm, **arguments)
+            action(by=by or self.cm, **arguments)
         except Refused:
             assert self.state() == before
             assert self.table.campaign.entries.latest("pk").pk == last
@@ -156,6 +166,66 @@ class Night(RuleBasedStateMachine):
         self.one(actions, pick)()
 
     @rule(pick=PICK)
+    def keep_the_sheet(self, pick):
+        ada, wish = now(self.cast[0]), Wish.objects.filter(waiting=True).first()
+        actions = [
+            lambda: self.act(belongings.set_spell, character=ada, name="Light", power=pick % 3 or None),
+            lambda: self.act(roster.set_condition, character=ada, name="wet", on="wet" not in ada.conditions),
+            lambda: self.act(roster.set_reaction, character=ada, reaction="shaken"),
+            lambda: self.act(roster.create, party=self.party, values=self.newcomer(pick)),
+            lambda: self.act(roster.take, by=self.table.chris, character=Character.objects.last()),
+            lambda: self.ask(ada),
+            lambda: wish and self.act(improving.decide, wish=wish, grant=bool(pick % 2)),
+        ]
+        self.one(actions, pick)()
+
+    def newcomer(self, pick):
+        return {"name": f"Envoy {pick}", **{f"stat:{key}": value for key, value in self.table.stats.items()}}
+
+    def ask(self, ada):
+        self.act(house.change, seen=Campaign.objects.get().house_rules, values={"purchases": "wait"})
+        self.act(pools.award, to=[ada], amounts={"insight": 5})
+        self.act(improving.buy, by=self.table.priya, character=ada, key=self.table.key("skill", "History"), level=0)
+
+    @rule(pick=PICK)
+    def remember(self, pick):
+        clue, session = Clue.objects.filter(known=True).first(), Session.objects.first()
+        clock = {"clock": datetime(1989, 1, 1 + pick % 28, tzinfo=UTC)}
+        actions = [
+            lambda: self.act(clues.show, thing=self.topic.facts.first(), to=self.cast[:1], known=pick % 4 < 3),
+            lambda: clue and self.act(clues.share, clue=clue),
+            lambda: self.act(clues.whisper, to=self.cast[1], text="Listen"),
+            lambda: self.act(notes.add, party=self.party, text="A note"),
+            lambda: session and self.act(nights.award, session=session, shares={self.cast[0]: {"insight": 1}}),
+            lambda: (
+                session
+                and self.act(nights.write, session=session, seen=(page := nights.page_of(session)), values=page | clock)
+            ),
+            lambda: self.act(rest.breathe, party=self.party, rounds=3),
+        ]
+        self.one(actions, pick)()
+
+    @precondition(lambda self: Foe.objects.filter(present=True).exists())
+    @rule(pick=PICK)
+    def fight_on(self, pick):
+        foe, there, throw = Foe.objects.filter(present=True).last(), {"party": self.party}, Throw(source=Seeded(pick))
+        actions = [
+            lambda: self.act(foes.reveal, foes=[foe], name="A shape"),
+            lambda: self.act(foes.change_form, foe=foe, form=1 - bool(foe.form)),
+            lambda: self.act(foes.adjust, foe=foe, stamina=2),
+            lambda: self.act(perils.evil_way, foe=foe, power="Beckon", victims=self.cast, throw=throw),
+            lambda: self.act(perils.poison, **there, victims=self.cast, strength=70, name="Gas", throw=throw),
+            lambda: self.act(perils.accident, victims=self.cast, number=60, name="A fall", throw=throw),
+            lambda: self.act(turns.join, **there, who=str(foe.pk), initiative=pick % 30),
+            lambda: self.act(turns.postpone, **there),
+            lambda: self.act(turns.leave, **there, who=str(self.cast[1].pk), dice=throw.source),
+            lambda: self.act(turns.end, **there),
+            lambda: self.act(foes.hide, foes=[foe]),
+            lambda: self.act(foes.remove, foes=[foe]),
+        ]
+        self.one(actions, pick)()
+
+    @rule(pick=PICK)
     def undo_or_redo(self, pick):
         entry = self.one(self.table.campaign.entries.filter(root=None).order_by("-pk"), pick)
         self.act(ledger.redo if ledger.is_undone(entry) else ledger.undo, entry=entry)
@@ -168,6 +238,55 @@ class Night(RuleBasedStateMachine):
                 assert 0 <= character.pools[key] <= (self.rules.maximum(key, character.stats) or pools.MOST)
             assert character.lost or not self.rules.is_lost(Sheet(character.stats, character.pools))
 
+    @invariant()
+    def pages_that_were_pushed_only_the_news_show_what_a_new_page_would(self):
+        entries = list(self.table.campaign.entries.filter(pk__gt=self.painted).order_by("pk"))
+        watchers = [Watcher(self.cm.pk, "table", self.party.pk), Watcher(self.cm.pk, "sheet", self.cast[0].pk)]
+        news = News({entry.root_id or entry.pk for entry in entries})
+        pictures = paint(self.table.campaign.pk, news, [(each, new) for each in watchers for new in (False, True)])
+        for each in watchers if entries else ():
+            pushed, whole = pictures[each, False], pictures[each, True]
+            if whole and each in self.shown:
+                assert self.shown[each] | pushed.parts == whole.parts
+            self.shown[each] = whole.parts if whole else {}
+        self.painted = entries[-1].pk if entries else self.painted
+
+
+def writers():
+    """Every function of the apps that opens an entry."""
+    root = Path(__file__).parent.parent.parent
+    return {
+        (path.name, function.name)
+        for app in ("campaigns", "catalog", "characters", "sessions")
+        for path in (root / app).rglob("*.py")
+        for function in ast.walk(ast.parse(path.read_text()))
+        if isinstance(function, ast.FunctionDef) and "ledger.record(" in ast.unparse(function)
+    }
+
+
+@pytest.mark.parametrize("ruleset", dict(editions.choices()))
+def test_the_machine_plays_everything_that_writes_to_the_ledger(db, ruleset, monkeypatch):
+    def finish(recording):
+        reached.update((Path(frame.f_code.co_filename).name, frame.f_code.co_name) for frame, _ in walk_stack(None))
+        real(recording)
+
+    monkeypatch.setattr(Night, "ruleset", ruleset)
+    night, reached, real = Night(), set(), ledger.Recording.finish
+    monkeypatch.setattr(ledger.Recording, "finish", finish)
+    steps = [(night.award, 0, True, -1), (night.roll, 1, False), (night.edit, 0, 9), (night.improve, 0)]
+    steps += [(night.call, "fear", True), (night.finish_call, 0), (night.call, "check", False), (night.answer, 2, True)]
+    steps += [(night.revise, pick) for pick in (0, 3)] + [(night.call, "contest", False)]
+    steps += [(lambda: night.act(calls.cancel, call=Call.objects.latest("created_at")),)]
+    steps += [(night.keep_the_sheet, pick) for pick in range(1, 8)] + [(night.run_the_night, pick) for pick in range(6)]
+    steps += [(night.remember, pick) for pick in range(7)] + [(night.fight, pick) for pick in (0, 1, 2, 4)]
+    steps += [(night.fight_on, pick) for pick in range(12)] + [(night.undo_or_redo, 0)]
+    for step, *arguments in steps:
+        step(*arguments)
+        night.the_ledger_and_the_sheets_agree()
+        night.pages_that_were_pushed_only_the_news_show_what_a_new_page_would()
+    night.teardown()
+    assert writers() - reached == ({("belongings.py", "set_spell")} if ruleset == "2e" else set())  # 2e has no magic
+
 
 @pytest.mark.parametrize("ruleset", dict(editions.choices()))
 def test_random_nights(db, ruleset, monkeypatch):
@@ -175,4 +294,4 @@ def test_random_nights(db, ruleset, monkeypatch):
     SEEN.clear()
     options = settings(max_examples=10, stateful_step_count=25, deadline=None, derandomize=True, database=None)
     run_state_machine_as_test(Night, settings=options)
-    assert {"award", "roll", "make", "answer", "edit", "undo"} <= SEEN
+    assert len(SEEN) > 12

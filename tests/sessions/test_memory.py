@@ -126,7 +126,7 @@ def test_charts_follow_the_pools(table, session):
     nights.end(by=table.cm, session=session)
     table.award(table.ada, luck=2)
     (night,), (whole,) = (
-        draw(at, [table.ada], table.campaign.rules)
+        draw(at, [now(table.ada)], table.campaign.rules)
         for draw, at in ((charts.through, session), (charts.across, [session]))
     )
     assert night.words == "Ada Marsh. Willpower: 14, 10, 10. Stamina: 12, 12, 10. SAN: 16, 15, 15."

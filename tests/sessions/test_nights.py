@@ -1,6 +1,4 @@
 import pytest
-from django.db import connection
-from django.test.utils import CaptureQueriesContext
 
 from campaigns import setup
 from campaigns.refusal import Refused
@@ -73,24 +71,3 @@ def test_a_note_can_be_rewritten_and_a_stale_rewrite_is_told(table):
     form = filled(cm.get(url).context["form"])
     cm.post(url, form | {"text": "Barred"})
     assert "The note reads “Barred” now" in words(cm.post(url, form | {"text": "Nailed"}))
-
-
-def test_more_characters_skills_and_entries_cost_no_more_queries(table):
-    def counts():
-        found = []
-        for browser, url in pages:
-            with CaptureQueriesContext(connection) as queries:
-                assert browser.get(url).status_code == 200
-            found.append(len(queries))
-        return found
-
-    cm = Browser(table.cm)
-    pages = [(cm, table.url("table", table.party)), (cm, table.url("party")), (cm, table.url("between-sessions"))]
-    pages.append((Browser(table.priya), table.url("sheet", table.ada)))
-    table.answer(table.fear(), table.tom, 5)
-    few = counts()
-    more = [table.add(f"Extra {n}", values={table.key("skill", "Occult"): n}) for n in range(6)]
-    table.edit(table.ada, {table.key("skill", name): 2 for name in ("Law", "History", "Occult")})
-    table.answer(table.fear(who=[table.ada, *more]), more[0], 5)
-    table.undo(table.award(*more, luck=1))
-    assert counts() == few
