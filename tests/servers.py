@@ -108,8 +108,8 @@ class Visitor(httpx.Client):
     def find(self, pattern):
         return re.search(pattern, self.page.text)[1]
 
-    def tap(self, url, key=None, **data):
-        return self.post(url, data=data, headers={"X-CSRFToken": self.token, "X-Tap-Key": key or uuid.uuid4().hex})
+    def tap(self, url, tap_key=None, /, **data):
+        return self.post(url, data=data, headers={"X-CSRFToken": self.token, "X-Tap-Key": tap_key or uuid.uuid4().hex})
 
     def listen(self):
         return self.stream("GET", self.find(r'data-stream="([^"]+)"'))

@@ -4,6 +4,8 @@ import base64
 from collections.abc import Iterable
 from typing import Any
 
+from django.db.models import prefetch_related_objects
+
 from catalog.models import HOLDABLE, Row, Skill, Weapon
 from catalog.spreadsheets import columns
 from characters import papers
@@ -14,11 +16,17 @@ from characters.transfer.format import CharacterFile
 
 def definitions(rows: Iterable[Row]) -> dict[str, list[dict[str, str | int]]]:
     """Of these rows, and of the skills that they name."""
-    found, waiting = {}, list(rows)
-    while waiting:
-        if (row := waiting.pop(0)) not in found:
-            found[row] = columns.cells_of(row)
-            waiting += row.needs.all() if isinstance(row, Skill) else [row.skill] if isinstance(row, Weapon) else []
+    found: dict[Row, dict[str, str | int]] = {}
+    waiting = list(rows)
+    while waiting := [row for row in dict.fromkeys(waiting) if row not in found]:
+        skills, weapons = (
+            [row for row in waiting if isinstance(row, Skill)],
+            [row for row in waiting if isinstance(row, Weapon)],
+        )
+        prefetch_related_objects(skills, "needs")
+        prefetch_related_objects(weapons, "skill")
+        found |= {row: columns.cells_of(row) for row in waiting}
+        waiting = [*(needed for skill in skills for needed in skill.needs.all()), *(weapon.skill for weapon in weapons)]
     return {kind: [cells for row, cells in found.items() if row.kind == kind] for kind in HOLDABLE}
 
 

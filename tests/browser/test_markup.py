@@ -68,19 +68,18 @@ def plant_everywhere(visitor, start):
 
 def plant_the_rest(site, cm):
     """Fields that need a choice made beside them, or another browser."""
-    base, [(party, ada)] = (
-        cm.page.url.path.split("table/")[0],
-        site.query("SELECT party_id, id FROM characters_character ORDER BY created_at LIMIT 1"),
-    )
+
+    def first(column, table, where="true"):
+        return site.query(f"SELECT {column} FROM {table} WHERE {where} ORDER BY created_at LIMIT 1")[0][0]
+
+    base, ruleset = cm.page.url.path.split("table/")[0], first("ruleset", "campaigns_campaign")
+    party, ada = first("id", "campaigns_party"), first("id", "characters_character")
+    draft, code = first("id", "characters_draft", "character_id IS NULL"), first("join_code", "campaigns_campaign")
+    [(skill,)] = site.query(f"SELECT id FROM catalog_skill WHERE name = 'Language' AND ruleset = '{ruleset}'")
 
     def own(table):
         return site.query(f"SELECT id FROM {table} WHERE name LIKE '%pwn%'")[0][0]
 
-    [(skill,)] = site.query(
-        "SELECT id FROM catalog_skill WHERE name = 'Language' AND ruleset = (SELECT ruleset FROM campaigns_campaign ORDER BY created_at LIMIT 1)"
-    )
-    [(draft,)] = site.query("SELECT id FROM characters_draft WHERE character_id IS NULL")
-    [(code,)] = site.query("SELECT join_code FROM campaigns_campaign ORDER BY created_at LIMIT 1")
     text = {"name": SHORT, "description": LONG, "stats": "WPR"}
     sent = [
         cm.tap(f"{base}tables/skill/", **text, category=SHORT, subjects=LONG, cost_factor=1, untrained="on"),
@@ -89,6 +88,7 @@ def plant_the_rest(site, cm):
         cm.tap(f"{base}tables/discipline/", **text, school="Protective", cost=1),
         cm.tap(f"{base}tables/creature/", **text, appears_as=LONG, notes=LONG, **{"forms-0-name": SHORT}),
         cm.tap(f"{base}table/{party}/panel/creatures/", creature=own("catalog_creature"), count=1),
+        cm.tap(f"{base}table/{party}/panel/hazard/", kind="poison", name=LONG, number=50),
         cm.tap(f"{base}characters/{ada}/improve/", key=f"skill:{skill}:", subject=LONG, level=0),
         cm.tap(f"{base}drafts/{draft}/finish/", do="return", note=LONG),
     ]

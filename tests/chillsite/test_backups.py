@@ -42,6 +42,7 @@ def test_a_played_site_comes_back_equal_on_a_new_machine_and_over_old_data(clust
 
     with psycopg.connect(played) as connection:
         connection.execute("UPDATE campaigns_campaign SET name = 'Changed since'")
+        connection.execute("CREATE TABLE play_omen (); INSERT INTO django_content_type VALUES (999, 'play', 'omen')")
     assert "add --replace" in chill("restore", file, DATABASE_URL=played).stderr
     assert "before-restore" in chill("restore", file, "--replace", DATABASE_URL=played).stderr
     assert contents(played) == saved

@@ -51,7 +51,8 @@ def test_twenty_clients_through_two_processes_and_two_spend_the_last_luck(stack,
 def test_a_client_that_stops_reading_is_dropped_and_delays_nobody(stack, cluster, folder):
     site = Site(stack, players=12, DATABASE_URL=new_database(cluster), CHILL_DATA=folder)
     cm, server = site.visit("CM"), psutil.Process(site.server.process.pid)
-    request = f"GET {cm.page.url.path}stream/ HTTP/1.1\r\nHost: localhost\r\nCookie: chill_session={cm.cookies['chill_session']}\r\n\r\n"
+    cookie = f"Cookie: chill_session={cm.cookies['chill_session']}"
+    request = f"GET {cm.page.url.path}stream/ HTTP/1.1\r\nHost: localhost\r\n{cookie}\r\n\r\n"
     deaf = [stack.enter_context(socket.socket()) for _ in range(5)]
     for each in deaf:
         each.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 2048)
@@ -63,7 +64,8 @@ def test_a_client_that_stops_reading_is_dropped_and_delays_nobody(stack, cluster
         if n == 20:
             memory = server.memory_info().rss
         cm.tap(award_address(cm), insight=1)
-        assert shown(event := next(stream), "insight") == [n] * 12
+        event = next(stream)
+        assert shown(event, "insight") == [n] * 12
         sent += len(event)
     assert sent > 8_000_000  # more than the system's own buffers take
     assert server.memory_info().rss - memory < len(deaf) * 1_000_000 + 8_000_000

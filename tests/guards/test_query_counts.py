@@ -9,7 +9,7 @@ from campaigns.live.painting import News, Watcher, paint
 from catalog.models import Skill, Weapon
 from characters import drafts
 from characters.models import holding_key
-from sessions import answers, calls, nights, notes
+from sessions import calls, nights, notes
 from sessions.memory import clues
 from tests.guards.world import World, routes
 from tests.table import Browser
@@ -26,9 +26,9 @@ def grow(world, step):
         world.edit(world.ada, held)
         drafts.start(by=player, party=world.party)
         world.place("Ghoul")
-        answers.roll_the_rest(
-            by=world.cm, call=world.call(calls.check(world.party, [world.ada, extra], "stat:STR", topic=world.topic()))
-        )
+        check = world.call(calls.check(world.party, [world.ada, extra], "stat:STR", topic=world.topic()))
+        for each in (world.ada, extra):
+            world.answer(check, each, 2)
         world.answer(world.fear(who=[world.ada, extra]), extra, 5)
         world.undo(world.award(extra, world.ada, stamina=-1))
         clues.whisper(by=world.cm, to=world.ada, text="Listen")

@@ -273,9 +273,16 @@ def test_the_machine_plays_everything_that_writes_to_the_ledger(db, ruleset, mon
     monkeypatch.setattr(Night, "ruleset", ruleset)
     night, reached, real = Night(), set(), ledger.Recording.finish
     monkeypatch.setattr(ledger.Recording, "finish", finish)
-    steps = [(night.award, 0, True, -1), (night.roll, 1, False), (night.edit, 0, 9), (night.improve, 0)]
-    steps += [(night.call, "fear", True), (night.finish_call, 0), (night.call, "check", False), (night.answer, 2, True)]
-    steps += [(night.revise, pick) for pick in (0, 3)] + [(night.call, "contest", False)]
+    steps = [(night.award, 0, True, -1), (night.roll, 1, False), (night.edit, 0, 9), (night.improve, 2)]
+    steps += [
+        (night.call, "fear", True),
+        (night.finish_call, 0),
+        (night.call, "check", False),
+        (night.answer, 2, True),
+    ]
+    revisable = Throw((1 if ruleset == "d20" else 99,))
+    steps += [(lambda: night.act(rolling.roll, character=night.cast[0], what="stat:STR", throw=revisable),)]
+    steps += [(night.revise, -1), (night.call, "contest", False)]
     steps += [(lambda: night.act(calls.cancel, call=Call.objects.latest("created_at")),)]
     steps += [(night.keep_the_sheet, pick) for pick in range(1, 8)] + [(night.run_the_night, pick) for pick in range(6)]
     steps += [(night.remember, pick) for pick in range(7)] + [(night.fight, pick) for pick in (0, 1, 2, 4)]
@@ -292,6 +299,6 @@ def test_the_machine_plays_everything_that_writes_to_the_ledger(db, ruleset, mon
 def test_random_nights(db, ruleset, monkeypatch):
     monkeypatch.setattr(Night, "ruleset", ruleset)
     SEEN.clear()
-    options = settings(max_examples=10, stateful_step_count=25, deadline=None, derandomize=True, database=None)
+    options = settings(max_examples=6, stateful_step_count=30, deadline=None, derandomize=True, database=None)
     run_state_machine_as_test(Night, settings=options)
     assert len(SEEN) > 12

@@ -2,6 +2,8 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
+from django.apps import apps
+from django.contrib.contenttypes.models import ContentType
 from django.core.management import CommandError
 from django.db import connection
 
@@ -37,8 +39,7 @@ class Command(ChillCommand):
                 f"The backup is from Postgres {backup.postgres}, and this database is {major}; "
                 "restore it into a new CHILL_DATA folder or a newer server."
             )
-        # Only Chill's own, since the database may be shared.
-        tables = connection.introspection.django_table_names(only_existing=True)
+        tables = _own_tables()
         if any(model._meta.db_table in tables and model._base_manager.exists() for model in (User, Campaign)):
             if not replace:
                 raise CommandError("This site has data; add --replace to back that up and replace it.")
@@ -47,3 +48,13 @@ class Command(ChillCommand):
             dumps.load(parameters, backup.dump, tables)
         database.prepare()
         notify.everyone()
+
+
+def _own_tables() -> list[str]:
+    """Only Chill's, since the database may be shared. Those of a newer Chill count, for one who is going back."""
+    tables = connection.introspection.django_table_names(only_existing=True)
+    if ContentType._meta.db_table not in tables:
+        return tables
+    ours = ContentType.objects.filter(app_label__in=list(apps.app_configs))
+    stems = tuple(f"{app}_{model}_" for app, model in ours.values_list("app_label", "model"))
+    return [name for name in connection.introspection.table_names() if name in tables or f"{name}_".startswith(stems)]
