@@ -1,6 +1,7 @@
 """A character's card and vitals, put together from pieces so that a change to a pool renders no template."""
 
 from collections.abc import Hashable
+from functools import lru_cache
 from typing import NamedTuple
 from uuid import UUID
 
@@ -36,21 +37,22 @@ def _face(sheet: CharacterSheet) -> Face:
     return Face(*(own[field] if field in own else getattr(character, field) for field in Face._fields))
 
 
+@lru_cache(maxsize=2048)
 def _pool(template: str, value: PoolValue, **more: Hashable) -> str:
     frame = kept(template, pool=value.pool, maximum=value.maximum, note=value.note, **more)
-    bar = [gauge(value.value, value.maximum)] if value.maximum else []
-    return filled(frame, value=[str(value.value)], bar=bar)
+    return filled(frame, value=str(value.value), bar=gauge(value.value, value.maximum) if value.maximum else "")
 
 
 def card(sheet: CharacterSheet) -> str:
     frame = kept("characters/card", character=_face(sheet), conditions=sheet.conditions, reactions=REACTIONS)
-    return filled(frame, pools=(_pool("characters/card_pool", each, name=sheet.character.name) for each in sheet.pools))
+    name = sheet.character.name
+    return filled(frame, pools="".join(_pool("characters/card_pool", each, name=name) for each in sheet.pools))
 
 
 def vitals(sheet: CharacterSheet) -> str:
     face = _face(sheet)
     return filled(
         kept("characters/sheet/vitals", character=face, conditions=sheet.conditions),
-        gauges=(_pool("characters/sheet/gauge", each) for each in sheet.gauges),
-        counters=(_pool("characters/sheet/counter", each, read_only=face.read_only) for each in sheet.counters),
+        gauges="".join(_pool("characters/sheet/gauge", each) for each in sheet.gauges),
+        counters="".join(_pool("characters/sheet/counter", each, read_only=face.read_only) for each in sheet.counters),
     )

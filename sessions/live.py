@@ -66,14 +66,14 @@ def _turns(job: Job, party_id: UUID, mine: Collection[UUID]) -> str:
 def _log(job: Job, viewer: Viewer, party_id: UUID, *, whole: bool) -> list[str]:
     rules = scene_of(job).rules
     if whole:
-        entries = reading.actions(job.campaign, viewer).filter(reading.of_party(party_id))[: reading.PAGE]
-        return [_draw(job, "sessions/log/list", lines=[line(e, viewer, rules) for e in entries], cm=viewer.cm)]
+        entries = reading.latest(job.campaign, viewer, party_id)
+        return [_draw(job, "sessions/log/list", lines=[line(e, viewer, rules) for e in entries])]
     news = [
         entry
         for entry in reversed(_happenings(job).entries)
         if entry.party in (party_id, None) and viewer.may_read(entry)
     ]
-    return [_draw(job, "sessions/log/line", line=line(entry, viewer, rules), cm=viewer.cm) for entry in news]
+    return [line(entry, viewer, rules).html for entry in news]
 
 
 def paint_table(job: Job, member: Member, party_id: UUID, new: bool) -> Picture | None:

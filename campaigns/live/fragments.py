@@ -1,6 +1,7 @@
 """Rendering pieces of live pages."""
 
-from collections.abc import Hashable, Iterable
+import re
+from collections.abc import Hashable
 from functools import lru_cache
 from typing import Any
 
@@ -13,14 +14,22 @@ def draw(template: str, **values: Any) -> SafeString:
     return Engine.get_default().get_template(f"{template}.html").render(Context(values, use_l10n=False, use_tz=False))
 
 
+class _Slots:
+    def __getitem__(self, name: str) -> SafeString:
+        return SafeString(f"<slot:{name}>")  # no escaped text can hold this
+
+
 @lru_cache(maxsize=2048)
-def kept(template: str, **values: Hashable) -> SafeString:
-    """Drawn once for equal values. They must be immutable and compared by content, so never models."""
-    return draw(template, **values)
+def kept(template: str, **values: Hashable) -> tuple[str, ...]:
+    """A frame with gaps where the template says {{ slot.NAME }}, drawn once for equal values.
+
+    They must be immutable and compared by content, so never models.
+    """
+    return tuple(re.split(r"<slot:(\w+)>", draw(template, slot=_Slots(), **values)))
 
 
-def filled(frame: str, **slots: Iterable[str]) -> SafeString:
-    """Puts HTML in place of each <slot name="…"></slot>, which no escaped text can hold."""
-    for name, pieces in slots.items():
-        frame = frame.replace(f'<slot name="{name}"></slot>', "".join(pieces))
-    return SafeString(frame)
+def filled(frame: tuple[str, ...], **slots: str) -> SafeString:
+    """The slots are HTML, so text must be escaped first."""
+    pieces = list(frame)
+    pieces[1::2] = (slots[name] for name in frame[1::2])
+    return SafeString("".join(pieces))

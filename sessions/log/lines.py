@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass, field
 from datetime import datetime
+from html import escape
 from typing import Any
 from uuid import UUID
 
+from campaigns.live.fragments import filled, kept
 from campaigns.models import Audience, Change, Entry
 from characters import pools
 from characters.wording import gains_and_losses, listed
@@ -14,9 +16,13 @@ from sessions.fighting import turns
 from sessions.log.reading import Viewer
 from sessions.results import Result
 
+ANY_UID = str(UUID(int=0))  # stands for the entry's in a frame, whose addresses need a real UUID
+
 
 @dataclass
 class Line:
+    campaign_id: UUID
+    cm: bool
     uid: UUID
     at: datetime
     kind: str
@@ -31,8 +37,23 @@ class Line:
     raises: list[tuple[int, str, str]] = field(default_factory=list)
 
     @property
-    def stamp(self) -> str:
-        return f"{self.at:%Y%m%d%H%M%S%f}"
+    def html(self) -> str:
+        shape = {name: getattr(self, name) for name in ("campaign_id", "cm", "kind", "undone", "secret", "critical")}
+        shape |= {name: bool(getattr(self, name)) for name in ("why", "details", "folded")}
+        frame = kept("sessions/log/line", **shape, uid=ANY_UID, roller=self.roller, raises=tuple(self.raises))
+        uid, text = str(self.uid), self.text
+        return filled(
+            tuple(piece.replace(ANY_UID, uid) for piece in frame),
+            stamp=f"{self.at:%Y%m%d%H%M%S%f}",
+            at=self.at.isoformat(),
+            why=escape(self.why),
+            headline=" ".join(
+                f'<span class="{escape(c)}">{escape(w)}</span>' if c else escape(w) for w, c in self.headline
+            ),
+            details=escape(" · ".join(self.details)),
+            folded="".join(f"<p>{escape(words)}</p>" for words in self.folded),
+            text=escape(text if len(text) <= 100 else f"{text[:99]}…"),
+        )
 
     @property
     def text(self) -> str:
@@ -43,6 +64,8 @@ def line(entry: Entry, viewer: Viewer, rules: Ruleset) -> Line:
     """`entry` comes from reading.actions()."""
     undone = getattr(entry, "steps", 0) % 2 == 1
     made = Line(
+        entry.campaign_id,
+        viewer.cm,
         entry.uid,
         entry.at,
         entry.kind,

@@ -66,15 +66,39 @@ def _changes(ids: list[int]) -> QuerySet[Change]:
     return Change.objects.filter(entry__in=ids)
 
 
-def news(campaign: Campaign, ids: Collection[int]) -> list[Entry]:
-    """Those actions as a CM may read them, newest first."""
-    entries = {entry.pk: entry for entry in _entries(campaign.pk, list(ids))}
-    for entry in entries.values():
+@sql.compiled
+def _latest_for_cm(campaign_id: UUID, party_id: UUID) -> QuerySet[Entry]:
+    return actions(campaign_id, CM).filter(_of_party(party_id))[:PAGE]
+
+
+@sql.compiled
+def _latest_for_player(
+    campaign_id: UUID, party_id: UUID, characters: list[UUID], parties: list[UUID]
+) -> QuerySet[Entry]:
+    return actions(campaign_id, Viewer(False, frozenset(characters), frozenset(parties))).filter(_of_party(party_id))[
+        :PAGE
+    ]
+
+
+def _of_party(party_id: UUID) -> Q:
+    return Q(party=party_id) | Q(party=None)
+
+
+def _with_changes(found: list[Entry]) -> list[Entry]:
+    entries = {entry.pk: entry for entry in found}
+    for entry in found:
         entry.change_list = []
     for change in _changes(list(entries)):
         entries[change.entry_id].change_list.append(change)
-    return list(entries.values())
+    return found
 
 
-def of_party(party_id: UUID) -> Q:
-    return Q(party=party_id) | Q(party=None)
+def news(campaign: Campaign, ids: Collection[int]) -> list[Entry]:
+    """Those actions as a CM may read them, newest first."""
+    return _with_changes(_entries(campaign.pk, list(ids)))
+
+
+def latest(campaign: Campaign, viewer: Viewer, party_id: UUID) -> list[Entry]:
+    if viewer.cm:
+        return _with_changes(_latest_for_cm(campaign.pk, party_id))
+    return _with_changes(_latest_for_player(campaign.pk, party_id, list(viewer.characters), list(viewer.parties)))

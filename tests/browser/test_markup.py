@@ -114,7 +114,7 @@ def test_markup_in_every_text_field_is_only_text(device, stack, cluster, folder,
     assert [each for each in typed if not site.query("SELECT 1 FROM {} WHERE {} LIKE '%<pwn%'".format(*each))] == []
 
     for page in live.values():  # all of it came by the stream
-        expect(page.locator("h1").first).to_contain_text("<pwn")
+        expect(page.locator("#log")).to_contain_text("<pwn")
         assert page.locator(INJECTED).count() == 0
     (admin := device(site.link("Admin"))).get_by_role("button", name="Continue").click()
     showing = 0
