@@ -1,6 +1,8 @@
 """Form parts that every app uses, with errors that name the field and the fix."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any, TypeVar
 
 from django import forms
@@ -88,6 +90,14 @@ class Choice(forms.ChoiceField):
 class Form(forms.Form):
     # The server's messages are clearer than the browser's, and the same on every phone.
     use_required_attribute = False
+
+    @contextmanager
+    def refusals(self) -> Iterator[None]:
+        """A service's refusal ends the block, and becomes this form's errors."""
+        try:
+            yield
+        except Refused as refusal:
+            self.refuse(refusal)
 
     def refuse(self, refusal: Refused) -> None:
         for field, message in refusal.errors.items():

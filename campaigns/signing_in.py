@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from django.conf import settings
+from django.contrib.auth import BACKEND_SESSION_KEY
 from django.contrib.auth.backends import ModelBackend
 from django.contrib.sessions.backends import db
 from django.contrib.sessions.models import Session
@@ -25,7 +27,9 @@ def _account(pk: int) -> QuerySet[User]:
 class SessionStore(db.SessionStore):
     def load(self) -> dict[str, Any]:
         found = _session(self.session_key or "")
-        return self.decode(found[0].session_data) if found else super().load()
+        session = self.decode(found[0].session_data) if found else super().load()
+        # Whatever it names, there is one backend. So renaming that signs nobody out.
+        return session | dict.fromkeys({BACKEND_SESSION_KEY} & set(session), settings.AUTHENTICATION_BACKENDS[0])
 
 
 class Accounts(ModelBackend):

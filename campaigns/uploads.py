@@ -46,12 +46,14 @@ def _stage(request: HttpRequest, most: int) -> Upload:
 
 def _rehearse(request: HttpRequest, work: Callable[[IO[bytes], Preview], None]) -> tuple[Upload, Preview]:
     assert isinstance(request.user, User)
-    staged, mine = Staged(request.GET), Upload.objects.filter(user=request.user).select_for_update()
+    staged, mine = Staged(request.GET), Upload.objects.filter(user=request.user)
+    # Two presses of Import take turns. A preview must not lock: it would do so before the campaign, and a tap after.
+    mine = mine.select_for_update() if request.method == "POST" else mine
     if not staged.is_valid() or not (upload := mine.filter(pk=staged.cleaned_data["upload"]).first()):
         raise Refused("That file has been imported already, or has waited too long. Choose a file.")
     with tempfile.TemporaryFile() as file:
-        for part in upload.parts.order_by("pk").values_list("pk", flat=True):
-            file.write(upload.parts.get(pk=part).data)
+        for part in upload.parts.order_by("pk").iterator(1):
+            file.write(part.data)
         file.seek(0)
         return upload, rehearse(lambda preview: work(file, preview), request.POST.get("agreed", False))
 

@@ -5,20 +5,24 @@ A body is taken in whole first, and a reply is handed back whole or a piece at a
 
 import asyncio
 import re
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from functools import partial
 from tempfile import SpooledTemporaryFile
 from typing import IO, Any
 
 from a2wsgi.wsgi import build_environ
 from django.conf import settings
+from django.contrib.auth import SESSION_KEY
 from django.core.wsgi import get_wsgi_application
-from django.db import close_old_connections
+from django.db import DatabaseError, close_old_connections
+from django.http import parse_cookie
 from django.urls import reverse
 
 from campaigns import pictures
+from campaigns.access import PLAYERS
 from campaigns.importing import MEGABYTE
 from campaigns.live.asgi import Message, Receive, Send, until_gone
+from campaigns.signing_in import SessionStore
 from chillsite.archives.format import MOST_BYTES
 
 OVER = "chill.over"  # in the environ of a request that passed its limit: that limit, in MB
@@ -35,15 +39,29 @@ class Bridge:
     def __init__(self) -> None:
         self._django, self._archives = get_wsgi_application(), reverse("archive-import")
         self._threads = ThreadPoolExecutor(THREADS, thread_name_prefix="django")
+        self._usual = int(settings.DATA_UPLOAD_MAX_MEMORY_SIZE)
 
-    def _limit(self, path: str, content_type: bytes) -> int:
-        if not content_type.lower().startswith(b"multipart/"):
-            return int(settings.DATA_UPLOAD_MAX_MEMORY_SIZE)
-        return ENVELOPE + (MOST_BYTES if path == self._archives else pictures.MOST_MEGABYTES * MEGABYTE)
+    async def _on_thread(self, work: Callable[..., Any], *args: Any) -> Any:
+        return await asyncio.get_running_loop().run_in_executor(self._threads, work, *args)
+
+    def _limit(self, path: str, cookies: bytes) -> int:
+        """For a file. Only a member may make the server hold one, and only an account a whole archive."""
+        try:
+            key = parse_cookie(cookies.decode("latin-1")).get(settings.SESSION_COOKIE_NAME, "")
+            session = SessionStore(key).load() if key.isalnum() else {}
+        except DatabaseError:
+            session = {}
+        finally:
+            close_old_connections()
+        if SESSION_KEY in session and path == self._archives:
+            return ENVELOPE + MOST_BYTES
+        return ENVELOPE + pictures.MOST_MEGABYTES * MEGABYTE if {SESSION_KEY, PLAYERS} & set(session) else self._usual
 
     async def __call__(self, scope: Message, receive: Receive, send: Send) -> None:
         headers = dict(scope["headers"])
-        most = self._limit(scope["path"], content_type := headers.get(b"content-type", b""))
+        most, content_type = self._usual, headers.get(b"content-type", b"")
+        if content_type.lower().startswith(b"multipart/"):
+            most = await self._on_thread(self._limit, scope["path"], headers.get(b"cookie", b""))
         with SpooledTemporaryFile(MEGABYTE) as body:
             try:
                 fits = int(headers.get(b"content-length", 0)) <= most and await _take(receive, body, most)
@@ -56,13 +74,12 @@ class Bridge:
             # Always UTF-8: a client could name a codec that yields what is not text.
             environ["CONTENT_TYPE"] = _CHARSET.sub(b"", content_type).decode("latin-1")
             if not fits:
-                environ[OVER] = (most - ENVELOPE * (most > settings.DATA_UPLOAD_MAX_MEMORY_SIZE)) // MEGABYTE
+                environ[OVER] = (most - ENVELOPE * (most > self._usual)) // MEGABYTE
             body.seek(0)
             await self._reply(environ, receive, send)
 
     async def _reply(self, environ: Any, receive: Receive, send: Send) -> None:
-        on_thread = partial(asyncio.get_running_loop().run_in_executor, self._threads)
-        start, response = await on_thread(self._respond, environ)
+        start, response = await self._on_thread(self._respond, environ)
         await send(start)
         if not response.streaming:
             await send({"type": "http.response.body", "body": response.content})
@@ -70,12 +87,12 @@ class Bridge:
         response.block_size, gone = PIECE, asyncio.ensure_future(until_gone(receive))
         try:
             pieces = iter(response)
-            while not gone.done() and (piece := await on_thread(next, pieces, b"")):
+            while not gone.done() and (piece := await self._on_thread(next, pieces, b"")):
                 await send({"type": "http.response.body", "body": piece, "more_body": True})
             await send({"type": "http.response.body"})
         finally:
             gone.cancel()
-            await on_thread(response.close)
+            await self._on_thread(response.close)
 
     def _respond(self, environ: Any) -> tuple[Message, Any]:
         start: Message = {"type": "http.response.start"}

@@ -7,7 +7,6 @@ from django.shortcuts import redirect, render
 from campaigns import house
 from campaigns.forms import HouseRulesForm
 from campaigns.models import Member
-from campaigns.refusal import Refused
 from campaigns.taps import cm_view
 
 
@@ -18,11 +17,8 @@ def house_rules(request: HttpRequest, by: Member) -> HttpResponse:
     data.update({key: str(rule.default) for key, rule in rules.items() if data.get("restore") in ("all", key)})
     form = HouseRulesForm(data or None, by.campaign)
     if form.is_valid():
-        try:
+        with form.refusals():
             house.change(by=by, seen=form.cleaned_data["seen"], values={key: form.cleaned_data[key] for key in rules})
-        except Refused as refusal:
-            form.refuse(refusal)
-        else:
             messages.success(request, "The house rules are saved. The log can undo this.")
             return redirect("house-rules", by.campaign_id)
     return render(request, "campaigns/house_rules.html", {"form": form}, status=422 if form.errors else 200)

@@ -8,7 +8,6 @@ from django_htmx.http import HttpResponseClientRedirect
 from campaigns import access, joining, throttle
 from campaigns.forms import JoinForm
 from campaigns.models import Campaign
-from campaigns.refusal import Refused
 
 KNOCK = "knock"  # where a browser's session keeps its request to come back
 
@@ -28,11 +27,8 @@ def join(request: HttpRequest, code: str) -> HttpResponse:
         return redirect("knock")
     form = JoinForm(request.POST if request.method == "POST" else None)
     if not member and form.is_valid():
-        try:
+        with form.refusals():
             access.hold(request, joining.join(campaign, form.cleaned_data["name"]))
-        except Refused as refusal:
-            form.refuse(refusal)
-        else:
             return redirect("campaign", campaign.pk)
     context = {"joining": campaign, "form": form, "players": players, "is_cm": bool(member)}
     return render(request, "campaigns/join.html", context, status=422 if form.errors else 200)

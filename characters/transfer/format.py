@@ -7,7 +7,6 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StrictInt, Ty
 from campaigns import documents, text
 from campaigns.importing import MEGABYTE, require_size
 from catalog.spreadsheets import columns
-from catalog.spreadsheets.grids import tidy
 from rules import editions
 
 FORMAT, VERSION = "chill-character", 1
@@ -16,7 +15,7 @@ MOST = 1000  # of each kind of thing
 
 
 def _named(name: str) -> str:
-    if not tidy(name):
+    if not name.split():
         raise ValueError("a name cannot be empty")
     return " ".join(name.split())
 

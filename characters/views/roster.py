@@ -9,7 +9,6 @@ from django.views.decorators.http import require_POST
 
 from campaigns.access import require_cm
 from campaigns.models import Member
-from campaigns.refusal import Refused
 from campaigns.taps import member_view
 from catalog.tables import Catalog
 from characters import drafts, roster
@@ -47,13 +46,10 @@ def new(request: HttpRequest, by: Member) -> HttpResponse:
     if form.is_valid():
         values = dict(form.cleaned_data)
         party = form.parties[values.pop("party")]
-        try:
+        with form.refusals():
             if not by.is_cm:
                 return redirect("draft", by.campaign_id, drafts.start(by=by, party=party, values=values).pk)
             character = roster.create(by=by, party=party, values=values, overrides=form.overrides)
-        except Refused as refusal:
-            form.refuse(refusal)
-        else:
             messages.success(request, f"{character} is in the party.")
             return redirect("party", by.campaign_id)
     return render(request, "characters/form.html", {"form": form}, status=422 if form.errors else 200)
@@ -65,7 +61,7 @@ def edit(request: HttpRequest, by: Member, character: Character) -> HttpResponse
     form = SheetForm(request.POST or None, by, character)
     if form.is_valid():
         values = dict(form.cleaned_data)
-        try:
+        with form.refusals():
             roster.edit(
                 by=by,
                 character=character,
@@ -74,9 +70,6 @@ def edit(request: HttpRequest, by: Member, character: Character) -> HttpResponse
                 values=values,
                 overrides=form.overrides,
             )
-        except Refused as refusal:
-            form.refuse(refusal)
-        else:
             messages.success(request, f"{values['name']}’s sheet is saved.")
             return redirect("party", by.campaign_id)
     return render(request, "characters/form.html", {"form": form}, status=422 if form.errors else 200)

@@ -98,11 +98,8 @@ def spells(request: HttpRequest, by: Member, character: Character) -> HttpRespon
 def notes(request: HttpRequest, by: Member, character: Character) -> HttpResponse:
     form = NotesForm(request.POST or None, papers.notes_of(character, cm=by.is_cm))
     if form.is_valid():
-        try:
+        with form.refusals():
             papers.write_notes(by=by, character=character, seen=form.cleaned_data["seen"], notes=form.cleaned_data)
-        except Refused as refusal:
-            form.refuse(refusal)
-        else:
             return _back_to_sheet(character)
     context = {"character": character, "form": form}
     return render(request, "characters/notes.html", context, status=422 if form.errors else 200)

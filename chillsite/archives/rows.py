@@ -1,6 +1,6 @@
 """An archive's catalog. This site's shared rows are used where they are the same. The rest become the campaign's."""
 
-from itertools import islice
+from itertools import count, islice
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -29,11 +29,13 @@ def load(table: Table, reader: Reader, campaign: Campaign, preview: Preview) -> 
     same = _same(records, here, reader.ids.shared)
     reader.ids.shared |= same
     own = [_linked(record, reader.ids.shared) for record in records if record["id"] not in same]
-    taken = {record["name"].lower() for record in own if record["own"]}
+    mine, taken = ({r["name"].lower() for r in own if r["own"] or every} for every in (False, True))
     for record in own:
         _check(table, record, campaign)
-        if not record["own"] and record["name"].lower() in taken:
-            record |= {"name": f"{record['name'][:51]} (shared)", "retired": True}
+        if not record["own"] and record["name"].lower() in mine:  # it stays only for what may still name it
+            names = (f"{record['name'][:46]} (shared {n})" for n in count(1))
+            record |= {"name": next(name for name in names if name.lower() not in taken), "retired": True}
+            taken.add(record["name"].lower())
     insert(table.model, own, campaign=campaign.pk, ruleset=campaign.ruleset, updated_at=timezone.now())
     for field in table.model._meta.many_to_many:
         ends = field.m2m_field_name(), field.m2m_reverse_field_name()

@@ -4,6 +4,7 @@ import tempfile
 from functools import partial
 from uuid import UUID
 
+from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.http import FileResponse, HttpRequest, HttpResponse, HttpResponseBase, HttpResponseNotAllowed
 from django.urls import reverse
@@ -21,7 +22,9 @@ def download(request: HttpRequest, campaign_id: UUID) -> HttpResponseBase:
     if request.method != "POST":
         return HttpResponseNotAllowed(["POST"])
     throttle.count(throttle.CAMPAIGNS, by.user_id)
-    writing.write(by, file := tempfile.TemporaryFile())  # noqa: SIM115 (the response closes it)
+    file = tempfile.TemporaryFile()  # noqa: SIM115 (the response closes it)
+    if writing.write(by, file) > archive.MOST_BYTES:
+        messages.warning(request, "That archive is whole, but too large to import. To move, use `chill backup`.")
     file.seek(0)
     Campaign.objects.filter(pk=campaign_id).update(archived_at=(now := timezone.now()))
     response = FileResponse(file, content_type="application/zip")

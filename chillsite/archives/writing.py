@@ -19,7 +19,8 @@ Record = dict[str, Any]
 BATCH = 1000
 
 
-def write(by: Member, file: IO[bytes]) -> None:
+def write(by: Member, file: IO[bytes]) -> int:
+    """Returns its unpacked size."""
     outermost = not connection.in_atomic_block
     with (
         transaction.atomic(),
@@ -34,7 +35,7 @@ def write(by: Member, file: IO[bytes]) -> None:
             if "jpeg" in table.keys:  # first, because a zip file takes one member at a time
                 found = [_with_picture(record, zipped) for record in found]
             with zipped.open(table.file, "w", force_zip64=True) as member:
-                counts[table.name] = sum(bool(member.write(f"{as_json(r)}\n".encode())) for r in found)
+                counts[table.name] = sum(bool(member.write(f"{as_json(r, separators=',:')}\n".encode())) for r in found)
         manifest = {
             "format": archive.FORMAT,
             "version": archive.VERSION,
@@ -44,6 +45,7 @@ def write(by: Member, file: IO[bytes]) -> None:
             "records": counts,
         }
         zipped.writestr(archive.MANIFEST, as_json(manifest, indent=2))
+        return sum(member.file_size for member in zipped.infolist())
 
 
 def _with_picture(record: Record, zipped: zipfile.ZipFile) -> Record:

@@ -3,11 +3,13 @@
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from typing import Any
 from uuid import UUID
 
 from django.db import connection
-from django.db.models import OuterRef, Subquery
+from django.db.models import OuterRef, Subquery, Value
+from django.db.models.functions import Coalesce
 
 from campaigns.models import Change, Entry
 from campaigns.models.ledger import AGE
@@ -20,6 +22,7 @@ LEFT, RIGHT, TOP, BOTTOM = 26, 226, 10, 120
 LINE_HEIGHT = 12
 MOST_TICKS = 8
 MOST_SESSIONS = 40
+NEVER = datetime(9999, 1, 1, tzinfo=UTC)
 THROUGH_A_SESSION = ("willpower", "stamina", "san", "wounds")
 ACROSS_THE_CAMPAIGN = ("san", "luck", "psy", "insight")
 
@@ -111,8 +114,11 @@ def across(sessions: Sequence[Session], characters: Sequence[Character], rules: 
     """From the character's start, through each session that changed them, to now. Of very many, an even sample."""
     keys, charts = [key for key in ACROSS_THE_CAMPAIGN if key in rules.pools], []
     sample = [each.pk for each in sessions[:: -(-len(sessions) // MOST_SESSIONS) or 1]]
-    last = Entry.objects.filter(session=OuterRef("pk")).order_by(AGE).values("pk")[:1]
-    ended = Session.objects.filter(pk__in=sample).annotate(last=Subquery(last)).filter(last__isnull=False)
+    # Awards are filed under a session after its end. They count for it until the next one begins.
+    following = Session.objects.filter(party=OuterRef("party"), number=OuterRef("number") + 1).values("started_at")
+    last = Entry.objects.filter(session=OuterRef("pk"), at__lt=OuterRef("until")).order_by(AGE).values("pk")[:1]
+    ended = Session.objects.filter(pk__in=sample).annotate(until=Coalesce(Subquery(following), Value(NEVER)))
+    ended = ended.annotate(last=Subquery(last)).filter(last__isnull=False)
     ends = {entry: (pk, number) for entry, pk, number in ended.order_by("last").values_list("last", "pk", "number")}
     moments: dict[tuple[UUID, int], Moment] = defaultdict(dict)
     changed = set()

@@ -124,16 +124,13 @@ def handout(request: HttpRequest, by: Member, handout_id: UUID | None = None) ->
     form.draw_from(current)
     if form.is_valid():
         values = dict(form.cleaned_data)
-        try:
+        with form.refusals():
             if upload := values.pop("picture"):
                 values |= {
                     "jpeg": pictures.reencode(upload, longest_side=PICTURE_SIDE, field="picture"),
                     "has_picture": True,
                 }
             clues.prepare(by=by, thing=found, **values)
-        except Refused as refusal:
-            form.refuse(refusal)
-        else:
             return redirect("clues", by.campaign_id)
     return render(request, "sessions/clues/handout_form.html", {"form": form}, status=422 if form.errors else 200)
 

@@ -12,7 +12,6 @@ from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_GET, require_POST
 
 from campaigns.models import Member
-from campaigns.refusal import Refused
 from campaigns.taps import cm_view, member_view
 from characters.models import Character
 from sessions import nights
@@ -89,11 +88,8 @@ def edit(request: HttpRequest, by: Member, session_id: UUID) -> HttpResponse:
     form.draw_from(nights.page_of(found))
     if form.is_valid():
         values = dict(form.cleaned_data)
-        try:
+        with form.refusals():
             nights.write(by=by, session=found, seen=values.pop("seen"), values=values)
-        except Refused as refusal:
-            form.refuse(refusal)
-        else:
             return redirect("session", by.campaign_id, found.pk)
     return render(
         request, "sessions/journal/edit.html", {"session": found, "form": form}, status=422 if form.errors else 200
@@ -105,11 +101,8 @@ def awards(request: HttpRequest, by: Member, session_id: UUID) -> HttpResponse:
     found = get_object_or_404(by.campaign.nights, pk=session_id)
     form = AwardsForm(request.POST or None, by.campaign.rules, characters := nights.present(found))
     if form.is_valid():
-        try:
+        with form.refusals():
             nights.award(by=by, session=found, shares={character: form.amounts(character) for character in characters})
-        except Refused as refusal:
-            form.refuse(refusal)
-        else:
             messages.success(request, "The awards are on the sheets.")
             return redirect("session", by.campaign_id, found.pk)
     return render(

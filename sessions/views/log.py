@@ -88,10 +88,7 @@ def rewrite_note(request: HttpRequest, by: Member, entry_id: UUID) -> HttpRespon
     form = RewriteForm(request.POST or None, initial=dict(current))
     form.draw_from(current)
     if form.is_valid():
-        try:
+        with form.refusals():
             notes.rewrite(by=by, entry=entry, seen=form.cleaned_data["seen"]["text"], text=form.cleaned_data["text"])
-        except Refused as refusal:
-            form.refuse(refusal)
-        else:
             return redirect("table", by.campaign_id, entry.party)
     return render(request, "sessions/note.html", {"form": form}, status=422 if form.errors else 200)

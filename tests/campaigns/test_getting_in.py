@@ -103,3 +103,8 @@ def test_the_invite_page_carries_the_current_address_or_says_why_phones_cannot_c
     assert f"http://192.0.2.7:80{join_url(table)}" in page
     assert "other address, http://192.0.2.8:80" in page
     assert "Phones cannot connect" not in page
+
+
+def test_a_sign_in_that_names_djangos_own_backend_holds(table):
+    (cm := Browser()).force_login(table.cm.user, "django.contrib.auth.backends.ModelBackend")
+    assert cm.get(table.url("table", table.party)).status_code == 200

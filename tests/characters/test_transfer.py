@@ -178,3 +178,8 @@ def test_a_second_edition_sheet_and_an_unknown_skill(table):
         [("Courage", 2)],
         5,
     )
+
+
+def test_a_name_that_shows_as_nothing_still_exports(table):
+    Browser(table.priya).tap(table.url("gear", table.ada), name="\u200b")
+    assert json.loads(exported(table, table.ada))["gear"] == {"\u200b": 1}

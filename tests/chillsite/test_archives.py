@@ -194,3 +194,20 @@ def test_version_1_opens(db, ruleset, medicine):
     assert sheet_of(ada, heir.campaign).skills[0].target.total == medicine
     assert "Marsh gas" in Browser(heir).read(f"/c/{heir.campaign_id}/")
     assert ledger.disagreements(heir.campaign_id) == []
+
+
+def test_a_campaign_too_large_to_import_still_downloads_and_the_cm_is_told(table, monkeypatch):
+    monkeypatch.setattr(archive, "MOST_BYTES", 1000)
+    cm = Browser(table.cm)
+    assert "log.jsonl" in members(b"".join(cm.post(table.url("archive")).streaming_content))
+    assert "too large to import" in cm.read(table.url("campaign-settings"))
+
+
+def test_it_can_go_back_and_forth_between_sites_whose_tables_differ(table):
+    cm = table.cm
+    for move in range(4):
+        data = take(cm)
+        Skill.objects.filter(campaign=None, ruleset="d20", name="Handgun").update(description=f"Site {move % 2}")
+        preview, cm = bring(data)
+        assert preview.problems == []
+    assert [option.name for option in Catalog(cm.campaign).offered if "Handgun" in option.name] == ["Handgun"]

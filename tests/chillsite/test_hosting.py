@@ -54,8 +54,15 @@ def test_oversized_endless_and_stalled_bodies(cluster, folder):
         form = {"Content-Type": "application/x-www-form-urlencoded"}
         assert "limit of 2 MB" in web.post("/sign-in/", content=b"a" * 3_000_000, headers=form).text
         assert web.post("/sign-in/", content=(b"a" * 100_000 for _ in range(30)), headers=form).status_code == 413
-        assert "limit of 30 MB" in web.post("/sign-in/", files={"picture": bytes(33_000_000)}).text
-        assert web.post("/campaigns/import/", files={"file": bytes(33_000_000)}).status_code == 403  # for its token
+        large = {"files": {"file": bytes(33_000_000)}}
+        assert "limit of 2 MB" in web.post("/campaigns/import/", **large).text
+        account = {"username": "cm", "password1": "long and odd", "password2": "long and odd"}
+        with closing(Visitor(server.printed(r"account: (\S+)"), **account)) as cm:
+            assert "limit of 30 MB" in cm.post("/password/", **large).text
+            assert (
+                "not a Chill campaign archive"
+                in cm.post("/campaigns/import/", headers={"X-CSRFToken": cm.token}, **large).text
+            )
         assert web.post("/sign-in/", content=b"a=1&" * 5000, headers=form).status_code == 400
         for headers in ({"Cookie": 'chill_session="abcdefgh\\000"'}, {"Content-Type": "multipart/form-data"}):
             assert web.post("/sign-in/", headers=headers).status_code == 400

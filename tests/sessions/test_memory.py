@@ -160,3 +160,24 @@ def test_a_handouts_picture_follows_the_portraits_rules(table):
     cm.post(url, form | {"picture": SimpleUploadedFile("map.jpg", photo())})
     stored = Image.open(io.BytesIO(cm.get(table.url("handout-picture", Handout.objects.get())).content))
     assert (stored.size, dict(stored.getexif())) == ((1000, 2000), {})
+
+
+def test_a_late_award_for_an_old_session_leaves_the_chart_in_order(table, session):
+    for _ in range(3):
+        table.award(table.ada, table.tom, san=-2)
+        nights.end(by=table.cm, session=table.party.nights.first())
+        nights.start(by=table.cm, party=table.party)
+    nights.award(by=table.cm, session=session, shares={table.ada: {"insight": 1}})
+    drawn = charts.across(list(table.party.nights.all()), [now(table.ada), now(table.tom)], table.campaign.rules)
+    assert [chart.series[0].values for chart in drawn] == [[16, 14, 12, 10, 10]] * 2
+
+
+def test_a_very_long_session_is_summed_up_by_its_end_and_says_so(table, session, monkeypatch):
+    for module in ("recap", "charts"):
+        monkeypatch.setattr(f"sessions.memory.{module}.LONGEST", 2)
+    for _ in range(4):
+        table.award(table.ada, san=-1)
+    assert "latest 2 entries are summed up. What changed Ada Marsh loses 2 SAN" in Browser(table.cm).read(
+        table.url("session", session)
+    )
+    assert "SAN: 14, 13, 12." in charts.through(session, [table.ada], table.campaign.rules)[0].words
