@@ -21,7 +21,7 @@ services:
       - data:/data
 
   db:
-    image: postgres:17
+    image: postgres:${POSTGRES_VERSION:-17}
     restart: unless-stopped
     shm_size: 256mb
     environment:
@@ -34,8 +34,10 @@ services:
       interval: 5s
       retries: 12
     volumes:
-      - postgres-17:/var/lib/postgresql/data
+      - postgres:/var/lib/postgresql/data
 
 volumes:
   data:
-  postgres-17:
+  postgres:
+    # One major version cannot read another's files.
+    name: chill_postgres-${POSTGRES_VERSION:-17}

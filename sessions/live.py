@@ -96,6 +96,7 @@ def table(job: Job, party_id: UUID, *, new: bool) -> Picture:
                 job, f"sessions/table/{part}", party=scene.parties[party_id], board=scene.board(party_id)
             )
     if whole:
+        parts["brand"] = _draw(job, "campaigns/brand")
         parts["door"] = _draw(job, "campaigns/door", knocks=joining.waiting(job.campaign))
     if whole or job.news.subjects or not news.fields.isdisjoint(("waiting", "active", "party", "name")):
         wishes = Wish.objects.filter(waiting=True, character__party=party_id, character__active=True)
@@ -148,6 +149,7 @@ def sheet(job: Job, character_id: UUID, *, new: bool) -> Picture:
             "portrait": papers.portrait_id(character),
         }
         context |= {**papers.notes_of(character, cm=False), "weapons": scene.catalog.weapons.values()}
+        parts["brand"] = _draw(job, "campaigns/brand")
         parts["clues"] = _draw(job, "sessions/sheet/clues", character=character, clues=scene.clues(character_id))
         for part in ("heading", "stats", "skills", "gear", "about"):
             parts[part] = _draw(job, f"characters/sheet/{part}", **context)

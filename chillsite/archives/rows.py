@@ -33,8 +33,8 @@ def load(table: Table, reader: Reader, campaign: Campaign, preview: Preview) -> 
     for record in own:
         _check(table, record, campaign)
         if not record["own"] and record["name"].lower() in mine:  # it stays only for what may still name it
-            names = (f"{record['name'][:46]} (shared {n})" for n in count(1))
-            record |= {"name": next(name for name in names if name.lower() not in taken), "retired": True}
+            tries = (f"{record['name'][:46]} (shared {n})" for n in count(1))
+            record |= {"name": next(name for name in tries if name.lower() not in taken), "retired": True}
             taken.add(record["name"].lower())
     insert(table.model, own, campaign=campaign.pk, ruleset=campaign.ruleset, updated_at=timezone.now())
     for field in table.model._meta.many_to_many:

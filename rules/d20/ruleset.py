@@ -116,6 +116,8 @@ class D20:
 
     def account(self, roll: Roll) -> str:
         target, by, needed = roll.check.target.total, roll.margin, roll.check.required_margin
+        if roll.critical and roll.grade.success != (by >= 0):
+            return f"Rolled {roll.kept} against {target}"
         words = f"Made {target} by {by}" if by > 0 else f"Missed {target} by {-by}" if by else f"Made {target} exactly"
         return f"{words}; needed a margin of {needed}" if needed else words
 

@@ -24,7 +24,9 @@ class Options(Form):
     odds = Choice(
         "Dice", choices=[("", "Normal"), ("advantage", "Advantage"), ("disadvantage", "Disadvantage")], required=False
     )
-    general = forms.BooleanField(label="General", required=False)
+    general = forms.BooleanField(
+        label="General", required=False, widget=forms.CheckboxInput({"title": "Pass or fail, with no grades"})
+    )
 
     def fit(self, rules: Ruleset) -> None:
         self.fields["modifier"].widget.attrs["data-by"] = rules.step

@@ -5,10 +5,13 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from campaigns.models import Audience, Entry
+from django.db.models import Count
+
+from campaigns.models import Audience, Change, Entry
 from characters.wording import counted, gains_and_losses, listed
 from rules.fear import REACTIONS
 from rules.ruleset import Ruleset
+from sessions import nights
 from sessions.log import reading
 from sessions.log.reading import Viewer
 from sessions.models import Clue, Fact, Handout, Session
@@ -43,7 +46,7 @@ def recap(session: Session, viewer: Viewer, rules: Ruleset) -> list[Section]:
                 if roll.critical or (not rules.luck_pool and roll.grade["key"] == best)
             ],
         ),
-        Section("Clues found", _clues(entries, viewer)),
+        Section("Clues found", _clues(entries, viewer) + _handed_to_all(session, viewer)),
         Section("Fights", list(_fights(entries))),
         Section("What changed", list(_changes(entries, viewer, rules))),
     ]
@@ -86,6 +89,17 @@ def _clues(entries: list[Entry], viewer: Viewer) -> list[str]:
         if viewer.cm or not viewer.characters or fact in finders:
             finders[fact] = ["shared with the party"]
     return [f"{thing} ({listed(names)})" for thing, names in finders.items()]
+
+
+def _handed_to_all(session: Session, viewer: Viewer) -> list[str]:
+    """For the group as a whole, which reads none of the entries that hand things over."""
+    if viewer.cm or viewer.characters:
+        return []
+    given = Change.objects.filter(entry__session=session.pk, field="known").values("subject")
+    present = nights.present(session)
+    handouts = Handout.objects.filter(whisper=False, clues__in=given, clues__known=True, clues__character__in=present)
+    titles = handouts.annotate(holders=Count("clues")).filter(holders=len(present)).values_list("title", flat=True)
+    return [f"{title} (shown to the party)" for title in titles]
 
 
 def _fights(entries: list[Entry]) -> Iterator[str]:

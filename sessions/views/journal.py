@@ -22,6 +22,7 @@ from sessions.log.reading import Viewer
 from sessions.memory import charts, recap
 from sessions.memory.search import Search
 from sessions.models import Session
+from sessions.scene import Scene
 from sessions.views.log import log_page
 from sessions.views.table import party_of
 
@@ -105,9 +106,10 @@ def awards(request: HttpRequest, by: Member, session_id: UUID) -> HttpResponse:
             nights.award(by=by, session=found, shares={character: form.amounts(character) for character in characters})
             messages.success(request, "The awards are on the sheets.")
             return redirect("session", by.campaign_id, found.pk)
-    return render(
-        request, "sessions/journal/awards.html", {"session": found, "form": form}, status=422 if form.errors else 200
-    )
+    scene = Scene(by.campaign)
+    left = {"A fight is": scene.board(found.party_id).fight, "A called check is": scene.open_calls(found.party_id)}
+    context = {"session": found, "form": form, "left_open": [what for what, still in left.items() if still]}
+    return render(request, "sessions/journal/awards.html", context, status=422 if form.errors else 200)
 
 
 @member_view

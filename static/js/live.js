@@ -22,6 +22,8 @@
     const next = list && [...list.children].find((item) => item.dataset.at <= piece.dataset.at);
     // A line older than all that are shown belongs to the journal.
     if (next || list?.children.length === 0) list.insertBefore(piece, next ?? null);
+    // The newest comes into view, unless the CM's pointer is among the old ones.
+    if (list?.firstElementChild === piece) list.closest(".log-scroll:not(:hover)")?.scrollTo(0, 0);
     while (list?.children.length > LOG_LINES) list.lastElementChild.remove();
   }
 

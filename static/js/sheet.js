@@ -37,6 +37,12 @@
     heldBack = false;
     prompt();
   });
+  document.addEventListener("chill:live", () => {
+    const roll = own.querySelector("[data-result]")?.dataset.result;
+    if (!document.querySelector(`#entry-${roll}.undone`)) return;
+    own.close();
+    chill.toast("The Chill Master undid that roll.");
+  });
   chill.on("click", "[data-close]", (button) => button.closest("dialog").close());
   chill.on("click", "dialog", (dialog, event) => {
     if (event.target === dialog && event.clientY < dialog.getBoundingClientRect().top) dialog.close();

@@ -65,3 +65,19 @@ def test_a_removed_player_loses_the_open_sheet(demo):
     cm.on("dialog", lambda dialog: dialog.accept())
     press(cm, "Remove Priya")
     expect(ada.get_by_role("heading", name="Nothing here")).to_be_visible()
+
+
+def test_an_undone_roll_leaves_the_phone_and_a_scrolled_log_and_a_renaming_come_into_view(demo):
+    cm, ada = demo("CM"), demo("Ada Marsh")
+    cm.locator(".log-scroll").evaluate("(log) => log.scrollTo(0, 900)")
+    ada.get_by_role("button", name="Medicine").click()
+    press(ada.get_by_role("dialog"), "Roll")
+    expect(newest(cm)).to_contain_text("Medicine")
+    expect(newest(cm)).to_be_in_viewport()
+    expect(ada.get_by_role("img", name="Rolled")).to_be_visible()
+    newest(cm).get_by_role("button", name="Undo").click()
+    expect(ada.get_by_role("dialog")).to_have_count(0)
+    (other := cm.context.new_page()).goto(cm.url.split("table/")[0] + "settings/")
+    other.get_by_label("Campaign name").fill("Blackwater")
+    other.keyboard.press("Enter")
+    expect(cm.get_by_role("link", name="Blackwater")).to_be_visible()

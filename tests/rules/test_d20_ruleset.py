@@ -2,7 +2,7 @@ from fractions import Fraction
 
 import pytest
 
-from rules import odds
+from rules import editions, odds
 from rules.checks import Check, Target
 from rules.editions import ruleset
 from rules.fear import Fear
@@ -89,3 +89,8 @@ def test_sanity_has_a_word(san, word):
 
 def test_every_default_passes_its_own_check():
     assert all(rule.clean(rule.default) == rule.default for rule in RULES.house.rules.values())
+
+
+def test_a_natural_20_under_the_target_is_not_said_to_have_made_it():
+    rules = editions.ruleset("d20")
+    assert rules.account(rules.resolve(Check(Target.of(23)), [20])) == "Rolled 20 against 23"

@@ -181,3 +181,16 @@ def test_a_very_long_session_is_summed_up_by_its_end_and_says_so(table, session,
         table.url("session", session)
     )
     assert "SAN: 14, 13, 12." in charts.through(session, [table.ada], table.campaign.rules)[0].words
+
+
+def test_the_groups_recap_lists_only_handouts_that_all_were_shown(table, session):
+    for title, to in (("The map", [table.ada, table.tom]), ("The letter", [table.ada])):
+        clues.show(by=table.cm, thing=Handout.objects.create(campaign=table.campaign, title=title), to=to)
+    text = Browser(table.cm).get(table.url("recap", session)).content.decode()
+    assert ("The map (shown to the party)" in text, "The letter" in text) == (True, False)
+
+
+def test_ending_a_session_says_what_is_left_open(table, session):
+    table.fear()
+    page = words(Browser(table.cm).post(table.url("session-end", session), follow=True))
+    assert ("A called check is still open" in page, "A fight is" in page) == (True, False)
