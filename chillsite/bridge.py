@@ -26,13 +26,11 @@ from campaigns.signing_in import SessionStore
 from chillsite.archives.format import MOST_BYTES
 
 OVER = "chill.over"  # in the environ of a request that passed its limit: that limit, in MB
+THREADS = 8
 STALL_SECONDS = 60
 PIECE = 256 * 1024
 ENVELOPE = MEGABYTE  # for a form's other fields, so that a file just over the limit is refused beside its field
 _CHARSET = re.compile(rb";\s*charset[^;]*|;[^;=]*\*=[^;]*", re.I)
-
-
-THREADS = 8
 
 
 class Bridge:
@@ -103,7 +101,10 @@ class Bridge:
 
         response = self._django(environ, begin)  # type: ignore[arg-type]
         # Either way, this thread's database connection goes back to the pool now.
-        close_old_connections() if response.streaming else response.close()
+        if response.streaming:
+            close_old_connections()
+        else:
+            response.close()
         return start, response
 
 
