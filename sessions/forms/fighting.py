@@ -49,7 +49,7 @@ class RolledTab(Tab):
 class AttackOptions(Options):
     called_shot = forms.BooleanField(label="Called shot", required=False)
     dodge = forms.BooleanField(label="They dodge", required=False)
-    pulled = WholeNumber("Pull to SR", 1, 99, required=False)
+    pulled = WholeNumber("Pull the blow to SR", 1, 99, required=False)
 
     def attack(self, attacker: Fighter, target: Fighter | None, weapon: Weapon | None) -> attacks.Attack:
         self.is_valid()

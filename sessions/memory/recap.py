@@ -12,6 +12,7 @@ from characters.wording import counted, gains_and_losses, listed
 from rules.fear import REACTIONS
 from rules.ruleset import Ruleset
 from sessions import nights
+from sessions.fighting import turns
 from sessions.log import reading
 from sessions.log.reading import Viewer
 from sessions.models import Clue, Fact, Handout, Session
@@ -108,6 +109,9 @@ def _fights(entries: list[Entry]) -> Iterator[str]:
             yield f"{entry.summary}."
         elif "rounds" in entry.data:
             yield f"A fight of {counted(entry.data['rounds'], 'round')}."
+    steps = [entry for entry in entries if entry.kind == turns.KIND and entry.audience == Audience.PARTY]
+    if steps and "rounds" not in steps[-1].data:
+        yield "A fight with no end in this session."
 
 
 def _changes(entries: list[Entry], viewer: Viewer, rules: Ruleset) -> Iterator[str]:

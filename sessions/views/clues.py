@@ -61,6 +61,16 @@ def _hand_over(request: HttpRequest, by: Member, thing: Fact | Handout) -> HttpR
     return done()
 
 
+def _reword(request: HttpRequest, by: Member, thing: Topic | Fact, form: type[Form], field: str) -> None:
+    values = valid(form(request.POST)).cleaned_data
+    try:
+        clues.prepare(by=by, thing=thing, seen={field: request.POST.get("seen")}, **values)
+    except ledger.Stale as stale:
+        raise Refused(
+            f"Someone has changed this to “{stale.current[field]}”. Reload to save yours over it.", field=field
+        ) from None
+
+
 @cm_view
 def page(request: HttpRequest, by: Member) -> HttpResponse:
     if "title" in request.POST:
@@ -92,6 +102,8 @@ def topic(request: HttpRequest, by: Member, topic_id: UUID) -> HttpResponse:
     found = get_object_or_404(by.campaign.topics, pk=topic_id)
     if "remove" in request.POST:
         clues.prepare(by=by, thing=found, seen={}, removed=True)
+    elif "title" in request.POST:
+        _reword(request, by, found, TopicForm, "title")
     else:
         clues.prepare(by=by, thing=Fact(topic=found), seen={}, **valid(FactForm(request.POST)).cleaned_data)
     return done()
@@ -103,14 +115,7 @@ def fact(request: HttpRequest, by: Member, fact_id: UUID) -> HttpResponse:
     found = get_object_or_404(by.campaign.facts, pk=fact_id)
     if "text" not in request.POST:
         return _hand_over(request, by, found)
-    try:
-        clues.prepare(
-            by=by, thing=found, seen={"text": request.POST.get("seen")}, **valid(FactForm(request.POST)).cleaned_data
-        )
-    except ledger.Stale as stale:
-        raise Refused(
-            f"Someone has changed this to “{stale.current['text']}”. Reload to edit that.", field="text"
-        ) from None
+    _reword(request, by, found, FactForm, "text")
     return done()
 
 

@@ -61,7 +61,10 @@
     }
     if (!form) return;
     if (response.headers.has("HX-Redirect")) return location.assign(response.headers.get("HX-Redirect"));
-    if (form.closest("[data-reload]")) return location.reload();
+    if (form.closest("[data-reload]")) {
+      form.setAttribute("aria-busy", "true"); // until the new page comes, it must not be sent again
+      return location.reload();
+    }
     if (form.dataset.says) chill.toast(form.dataset.says);
     if (form.dataset.into) htmx.swap(form.dataset.into, text, { swapStyle: "innerHTML" });
     if ("reset" in form.dataset && bodyOf(form) === tap.typed) form.reset();

@@ -57,3 +57,21 @@ def test_two_players_earn_different_facts_and_hold_no_others(demo):
         assert [grade for grade, fact in FACTS.items() if any(fact in text for text in texts)] == earned
         assert all(FACTS["Limited"] in texts[place] for place in (0, 1, 2, 4, 5))
         assert any("being watched" in text for text in texts) == (phone is tom)
+
+
+def test_a_tap_on_the_clues_page_keeps_what_is_half_typed_elsewhere(demo):
+    cm = demo("CM")
+    follow(cm, "Clues")
+    fill(cm, {"Whisper": "Do not turn ro", "New topic": "The dairy"})
+    cm.get_by_label("Who").nth(-2).select_option(label="Tom Brandt")
+    with cm.expect_navigation():
+        press(cm, "Add topic")
+    topic = cm.get_by_role("region", name="The dairy")
+    topic.get_by_text("Rename or remove").click()
+    fill(topic, {"New fact": "The ink is", "This topic": "The diary"})
+    with cm.expect_navigation():
+        press(topic, "Rename")
+    expect(cm.get_by_role("region", name="The diary").get_by_label("New fact")).to_have_value("The ink is")
+    expect(cm.get_by_label("Whisper", exact=True)).to_have_value("Do not turn ro")
+    expect(cm.get_by_label("Who").nth(-2).locator(":checked")).to_have_text("Tom Brandt")
+    expect(cm.get_by_label("New topic")).to_have_value("")

@@ -7,6 +7,7 @@ from PIL import Image
 
 from campaigns.markdown import markdown
 from sessions import answers, calls, nights, notes, rest, revising
+from sessions.fighting import turns
 from sessions.memory import charts, clues
 from sessions.models import Clue, Handout, Session
 from tests.characters.test_rest_of_the_sheet import photo
@@ -63,6 +64,15 @@ def test_a_fact_is_revealed_shared_and_taken_back(table, session):
     assert (known(table.ada), known(table.tom)) == ([], [4])
 
 
+def test_a_topic_is_renamed_unless_someone_else_has_renamed_it(table):
+    topic, cm = table.topic(), Browser(table.cm)
+    clues.show(by=table.cm, thing=topic.facts.first(), to=[table.ada])
+    cm.tap(table.url("topic", topic), seen="The register", title="The parish book")
+    late = cm.tap(table.url("topic", topic), seen="The register", title="The ledger")
+    assert "changed this to “The parish book”" in late.json()["errors"]["title"]
+    assert "The parish book" in Browser(table.priya).read(table.url("sheet", table.ada))
+
+
 def test_a_handouts_picture_is_served_only_to_those_it_was_shown_to(table):
     handout = Handout.objects.create(campaign=table.campaign, title="Map", jpeg=b"map", has_picture=True)
     shown = clues.show(by=table.cm, thing=handout, to=[table.ada])
@@ -117,6 +127,16 @@ def test_the_recap_leaves_out_what_was_undone_and_a_players_leaves_out_secrets(t
         "## What changed\n\n- Ada Marsh loses 3 Willpower.\n"
     )
     assert "The portrait blinks (secret). Nobody ran." in Browser(table.cm).read(table.url("session", session))
+
+
+def test_the_recap_has_a_fight_whether_or_not_it_was_ended(table, session):
+    def fights():
+        return Browser(table.priya).get(table.url("recap", session)).content.decode().partition("## Fights\n\n")[2]
+
+    turns.start(by=table.cm, party=table.party)
+    assert fights() == "- A fight with no end in this session.\n"
+    turns.end(by=table.cm, party=table.party)
+    assert fights() == "- A fight of 1 round.\n"
 
 
 def test_charts_follow_the_pools(table, session):
