@@ -10,7 +10,7 @@ from django.db.models import Q, QuerySet
 
 from campaigns import sql
 from campaigns.models import Campaign
-from catalog.models import LEARNABLE, Creature, Discipline, Edge, Learnable, Profession, Row, Skill, Weapon
+from catalog.models import LEARNABLE, Creature, Discipline, Edge, EvilWay, Learnable, Profession, Row, Skill, Weapon
 from rules.creation import Option
 
 R = TypeVar("R", bound=Row)
@@ -66,6 +66,10 @@ class Catalog:
     @cached_property
     def professions(self) -> dict[str, Profession]:
         return self._read(Profession)
+
+    @cached_property
+    def evil_ways(self) -> dict[str, EvilWay]:
+        return self._read(EvilWay)
 
     @cached_property
     def creatures(self) -> dict[str, Creature]:

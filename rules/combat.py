@@ -96,6 +96,10 @@ class Combat(ABC):
         """What a hit does, by pool: Stamina lost, and wounds taken where there are any."""
 
     @abstractmethod
+    def damage_dice(self, strike_rank: int, grade: Grade) -> str:
+        """What `damage` rolls, in words."""
+
+    @abstractmethod
     def against_poison(self, sheet: Sheet) -> Target: ...
 
     @abstractmethod

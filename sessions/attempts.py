@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
+from itertools import groupby
 
 from characters.models import Character
 from characters.sheets import CharacterSheet
@@ -25,6 +26,7 @@ class Attempt:
     fear: Fear | None = None
     cost: Expression | None = None  # in Willpower, paid whatever comes of it
     obstacle: str = ""
+    caution: str = ""  # worth knowing first, though the roll may be made
 
     @cached_property
     def odds(self) -> dict[Grade, Fraction]:
@@ -53,6 +55,17 @@ class Attempt:
         losses = ((grade, self.rules.fright(grade, self.fear).losses[WILLPOWER]) for grade in self.rules.grades)
         return [(grade, loss) for grade, loss in losses if loss.count]
 
+    @property
+    def loss_faces(self) -> list[tuple[Expression, str]]:
+        """Each set of loss dice, with the faces that call for it: a player with real dice has no grade to go by."""
+        losses, plain = dict(self.loss_dice), replace(self.check, advantage=False, disadvantage=False)
+        runs = groupby(range(1, self.rules.die + 1), lambda face: losses.get(self.rules.resolve(plain, [face]).grade))
+        return [
+            (loss, f"{faces[0]}–{faces[-1]}" if faces[1:] else str(faces[0]))
+            for loss, run in runs
+            if loss and (faces := list(run))
+        ]
+
 
 def of_sheet(sheet: CharacterSheet, key: str, modifier: int = 0, **options: int) -> Attempt | None:
     """None where the character cannot try it. `options` are the fields of a Check."""
@@ -79,7 +92,10 @@ def of_seat(rules: Ruleset, seat: Seat, sheet: CharacterSheet | None) -> Attempt
     if seat.call.kind == Call.Kind.RESIST:
         willpower = Target.of(sheet.character.pools[WILLPOWER], "Willpower")
         against = rules.combat.against_poison(sheet.values) if seat.call.terms["poison"] else willpower
-        return Attempt(rules, sheet.character, sheet.character.name, seat.call.title, Check(against))
+        caution = "This is opposed, so a success may not be enough."
+        if not seat.call.terms["poison"]:  # a poison's roll is the CM's secret
+            caution += f" The Evil Way came up {seat.call.terms['against']['grade']['label']}."
+        return Attempt(rules, sheet.character, sheet.character.name, seat.call.title, Check(against), caution=caution)
     if seat.call.kind != Call.Kind.FEAR:
         return of_sheet(sheet, seat.what, seat.modifier, **seat.call.terms)
     fear = Fear(**seat.call.terms)

@@ -71,11 +71,22 @@ class Result:
         """The flag on a critical roll."""
         return f"Natural {self.kept}: special {'success' if self.grade['success'] else 'failure'}" * self.critical
 
-    def raises(self, rules: Ruleset) -> list[tuple[int, str, str]]:
-        """Each way to raise it that is left: (points, their name, the new grade)."""
+    @property
+    def dodge(self) -> "Result | None":
+        attack = self.harm if self.harm and self.harm["rank"] is not None else {}
+        return Result(**attack["against"]) if attack.get("against") else None
+
+    def raises(self, rules: Ruleset, against: Roll | None = None, escape: str = "") -> list[tuple[int, str, str]]:
+        """Each way to raise it that is left: (points, their name, the new grade).
+
+        Where it defends `against` a roll, they stop at the first that is enough, which is marked with `escape`.
+        """
         steps = range(1, MOST_RAISED - self.raised + 1) if rules.raise_pool and self.character else ()
-        return [
-            (step, rules.pools[rules.raise_pool].amount(step), roll.grade.label)
-            for step in steps
-            if (roll := rules.raised(self.roll, step))
-        ]
+        ways, last = [], self.roll
+        for step in steps:
+            if (against and not rules.opposed(against, last)) or not (roll := rules.raised(self.roll, step)):
+                break
+            mark = f", {escape}" if against and not rules.opposed(against, roll) else ""
+            ways.append((step, rules.pools[rules.raise_pool].amount(step), roll.grade.label + mark))
+            last = roll
+        return ways

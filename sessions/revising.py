@@ -5,6 +5,8 @@ from contextlib import contextmanager
 from dataclasses import replace
 from uuid import UUID
 
+from django.db.models import Q
+
 from campaigns import ledger
 from campaigns.access import require_cm
 from campaigns.ledger.trackers import tracker_of
@@ -33,11 +35,11 @@ def overrule(*, by: Member, entry: Entry, source: Dice = FAIR) -> Entry:
     return recording.entry
 
 
-def raise_grade(*, by: Member, entry: Entry, points: int, source: Dice = FAIR) -> Entry:
-    """Spend points after seeing a roll, each for one grade."""
-    with _revision(by, entry, source) as (recording, result):
-        rules = recording.rules
-        if not (rules.raise_pool and result.character):
+def raise_grade(*, by: Member, entry: Entry, points: int, dodge: bool = False, source: Dice = FAIR) -> Entry:
+    """Spend points after seeing a roll, each for one grade. With `dodge`, it is the dodge against that roll."""
+    with _revision(by, entry, source) as (recording, whole):
+        rules, result = recording.rules, whole.dodge if dodge else whole
+        if not (rules.raise_pool and result and result.character):
             raise Refused("That roll cannot be raised.")
         pool = rules.pools[rules.raise_pool]
         character = recording.load(Character, [UUID(result.character)])[0]
@@ -48,18 +50,34 @@ def raise_grade(*, by: Member, entry: Entry, points: int, source: Dice = FAIR) -
             raise Refused(f"{pool.many} cannot be spent on a secret roll: the player would see them go.")
         if result.raised + points > MOST_RAISED:
             raise Refused(f"At most {pool.amount(MOST_RAISED)} may be spent on one roll.")
-        later = recording.campaign.entries.filter(
-            pk__gt=entry.pk, kind=rolling.KIND, data__roll__character=result.character
-        )
-        if not all(map(ledger.is_undone, later.exclude(audience=Audience.CM))):
+        if _has_rolled_since(character, entry, whole):
             raise Refused(f"That roll is no longer open: {pool.many} can raise it only until {character} rolls again.")
         if not (raised := rules.raised(result.roll, points)):
             raise Refused(f"{result.outcome} cannot be raised that far.")
+        if dodge and not rules.opposed(whole.roll, result.roll):
+            raise Refused(f"That attack does not land. Keep the {pool.many}.")
         pools.spend(recording, character, pool.key, points)
-        recording.entry.reason = f"Raised from {result.outcome} for {pool.amount(points)}"
+        recording.entry.reason = (
+            f"{'Dodge raised' if dodge else 'Raised'} from {result.outcome} for {pool.amount(points)}"
+        )
         result.raised += points
         result.take(raised, rules)
+        if dodge and whole.harm:
+            whole.harm = {**whole.harm, "against": result.stored()}
     return recording.entry
+
+
+def rolls_of(character: Character) -> Q:
+    """The entries that hold a roll of theirs, or their dodge."""
+    return Q(data__roll__character=str(character.pk)) | Q(data__roll__harm__against__character=str(character.pk))
+
+
+def _has_rolled_since(character: Character, entry: Entry, result: Result) -> bool:
+    entries = character.campaign.entries
+    if result.harm:  # the other side may have revised it since it was rolled
+        entry = entries.filter(uid=result.harm["blow"]).first() or entry
+    later = entries.filter(rolls_of(character), pk__gt=entry.pk, kind=rolling.KIND).exclude(audience=Audience.CM)
+    return not all(map(ledger.is_undone, later))
 
 
 @contextmanager
@@ -70,11 +88,13 @@ def _revision(by: Member, entry: Entry, source: Dice) -> Iterator[tuple[ledger.R
         if "roll" not in entry.data or ledger.is_undone(entry):
             raise Refused("That is not a roll that stands, so it cannot change.")
         if built := next((each for each in later if not ledger.is_undone(each)), None):
+            if not by.is_cm:  # the summary may hold a creature's true name
+                raise Refused("That roll can no longer change, because something has followed from it.")
             raise Refused(
                 f"That roll can no longer change, because “{built.summary}” follows from it. Undo that first."
             )
         result = Result(**entry.data["roll"])
-        before, losses = result.grade, result.losses
+        before, losses, dodge = result.grade, result.losses, result.dodge
         result.entry = str(recording.entry.uid)
         yield recording, result
         if result.character:
@@ -84,6 +104,8 @@ def _revision(by: Member, entry: Entry, source: Dice) -> Iterator[tuple[ledger.R
             if result.raised:  # new dice must not make it worse
                 result.losses = {pool: min(loss, losses.get(pool, loss)) for pool, loss in result.losses.items()}
             blows.offer(recording, result, source)
+        elif result.dodge != dodge:
+            blows.offer(recording, result, source, softened=True)
         if result.seat:
             answers.conclude(recording, recording.load(Seat, [UUID(result.seat)])[0], result)
         else:

@@ -133,8 +133,11 @@ class Scene:
         if seat.state == Seat.State.WAITING:
             sheet = self.sheets.get(seat.character_id) if seat.character_id else None
             return Place(seat, attempts.of_seat(self.rules, seat, sheet), None, [], [])
-        result = Result(**seat.result) if seat.result else None
-        return Place(seat, None, result, *(self.effects(result), result.raises(self.rules)) if result else ([], []))
+        if not seat.result:
+            return Place(seat, None, None, [], [])
+        result, against = Result(**seat.result), seat.call.terms.get("against")
+        raises = result.raises(self.rules, against and Result(**against).roll, "resists")
+        return Place(seat, None, result, self.effects(result), raises)
 
     def effects(self, result: Result) -> list[str]:
         """What the roll did to the sheet, or will do once it is applied."""

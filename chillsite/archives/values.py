@@ -144,6 +144,7 @@ class EntryData(TypedDict, total=False):
     present: list[Id]
     shared: Id
     rounds: Number
+    fell: bool
 
 
 @closed

@@ -24,7 +24,15 @@ class D20Combat(Combat):
 
     def damage(self, strike_rank: int, grade: Grade, dice: Dice) -> dict[str, int]:
         lost = -(-strikes.dice_of(self.rank(strike_rank, grade), self.table).roll(dice) // self.scale)
-        return {"stamina": max(lost, self.house.number(f"least_{grade.key}") if strike_rank >= 2 else 0)}
+        return {"stamina": max(lost, self._least(strike_rank, grade))}
+
+    def damage_dice(self, strike_rank: int, grade: Grade) -> str:
+        least = self._least(strike_rank, grade)
+        dice = strikes.dice_of(self.rank(strike_rank, grade), self.table)
+        return f"{dice} / {self.scale}, rounded up" + f", at least {least}" * bool(least)
+
+    def _least(self, strike_rank: int, grade: Grade) -> int:
+        return self.house.number(f"least_{grade.key}") if strike_rank >= 2 else 0
 
     def against_poison(self, sheet: Sheet) -> Target:
         return Target.of(sheet.stats["CON"], "CON")

@@ -18,6 +18,11 @@ class PercentileCombat(Combat):
         done = strikes.damage(self.rank(strike_rank, grade), dice, table=self.table)
         return {"stamina": done.stamina, "wounds": done.wounds}
 
+    def damage_dice(self, strike_rank: int, grade: Grade) -> str:
+        rank = self.rank(strike_rank, grade)
+        wounds = strikes.dice_of(rank - strikes.WOUND_RANKS_LOWER, self.table)
+        return f"{strikes.dice_of(rank, self.table)} Stamina" + f", {wounds} wounds" * bool(wounds.count)
+
     def against_poison(self, sheet: Sheet) -> Target:
         return Target.of(sheet.pools["stamina"], "Stamina")
 

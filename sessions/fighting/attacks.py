@@ -15,7 +15,8 @@ from rules.checks import Check, Target
 from sessions import attempts, rolling
 from sessions.attempts import Attempt
 from sessions.fighting import blows
-from sessions.fighting.turns import Fighter, is_dead
+from sessions.fighting.foes import DEAD, FALLEN
+from sessions.fighting.turns import Fighter, conditions
 from sessions.models import Foe
 from sessions.results import Result
 from sessions.rolling import APP_DICE, Throw
@@ -59,11 +60,13 @@ def attempt(attack: Attack, catalog: Catalog) -> Attempt:
         found = weapon and attempts.of_sheet(sheet, holding_key("skill", weapon.skill_id), attack.modifier)
         made = found or Attempt(rules, attacker, attacker.name, "", Check(Target.of(0)))
         obstacle = "" if found else f"{attacker} cannot use that untrained. Choose another weapon."
-    obstacle = f"{public_name(attacker)} is dead." if is_dead(attacker, rules) else obstacle
+    fallen = next((word for word in FALLEN if word in conditions(attacker, rules)), "")
+    caution = fallen and f"{public_name(attacker)} is {fallen}."
+    obstacle, caution = (caution, "") if fallen == DEAD else (obstacle, caution)
     target = rules.combat.called_shot(made.check.target) if attack.called_shot else made.check.target
     check = Check(target, advantage=attack.advantage, disadvantage=attack.disadvantage)
     what = f"{weapon or 'attack'} at {public_name(attack.target)}" if attack.target else str(weapon or "Attack")
-    return replace(made, what=what, check=check, obstacle=obstacle)
+    return replace(made, what=what, check=check, obstacle=obstacle, caution=caution)
 
 
 def _dodge(recording: ledger.Recording, defender: Fighter, throw: Throw) -> Result:
@@ -104,8 +107,6 @@ def strike(*, by: Member, attack: Attack, throw: Throw = APP_DICE, dodge_die: in
         aim(recording, result, target, rank=rank, against=dodge)
         blows.offer(recording, result, throw.source)
         rolling.file(recording, result)
-        if dodge:
-            recording.entry.data["cm_details"] = [f"Dodge {dodge.kept} vs {dodge.check.target.total}: {dodge.outcome}"]
     return recording.entry
 
 

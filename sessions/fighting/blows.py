@@ -12,12 +12,12 @@ from characters.models import Character
 from rules import creatures
 from rules.dice import Dice
 from rules.sheet import Sheet
-from sessions.fighting import foes
+from sessions.fighting import foes, turns
 from sessions.models import Blow, Foe
 from sessions.results import EFFECTS, Result
 
 
-def offer(recording: ledger.Recording, result: Result, dice: Dice) -> None:
+def offer(recording: ledger.Recording, result: Result, dice: Dice, *, softened: bool = False) -> None:
     """Work out what the result does to its victim, in place of what an earlier grade of it did."""
     if not (harm := result.harm):
         return
@@ -28,9 +28,9 @@ def offer(recording: ledger.Recording, result: Result, dice: Dice) -> None:
     stored = Blow.objects.filter(pk=harm["blow"]).first()
     if stored and not stored.waiting and stored.amounts:
         raise Refused("That roll can no longer change, because the Chill Master has dealt with its harm.")
-    if stored and stored.amounts and result.raised:
+    if stored and stored.amounts and (result.raised or softened):
         # New dice must not make a raised roll the worse one: not for an attacker, and not for a victim who resists.
-        better = min if harm["rank"] is None else max
+        better = min if softened or harm["rank"] is None else max
         amounts = {pool: better(amount, stored.amounts[pool]) for pool, amount in amounts.items()}
     if not (stored or amounts):
         return
@@ -63,6 +63,7 @@ def _rolled(
         return {}, ""
     amounts = rules.combat.damage(rank, grade, dice)
     words = f"{result.name}: {grade.label}, Strike Rank {rules.combat.rank(rank, grade)}"
+    words += f" ({rules.combat.damage_dice(rank, grade)})"
     if isinstance(victim, Foe) and victim.figures["unhurt"]:
         return dict.fromkeys(amounts, 0), f"{words}. It cannot be hurt."
     if isinstance(victim, Foe) and (times := creatures.multiplier(victim.figures["multiplier"])) != 1:
@@ -84,13 +85,15 @@ def settle(*, by: Member, blow: Blow, amounts: Mapping[str, int] | None, dies: b
         if amounts is None or not (dies or any(amounts.values())):
             return entry
         stamina, wounds = amounts["stamina"], amounts.get("wounds", 0)
-        if blow.foe:
-            foes.harm(recording, foe := recording.fresh(blow.foe), stamina, wounds)
-            recording.set(foe, "dead", foe.dead or dies)
-        elif blow.character:
-            _hurt(recording, character := recording.fresh(blow.character), stamina, wounds, dies=dies)
-            dies = character.fate == Character.Fate.DEAD
-        entry.summary = f"{blow.victim} {'dies' if dies else 'is hurt'}"
+        assert blow.victim
+        victim: Foe | Character = recording.fresh(blow.victim)
+        was = turns.conditions(victim, recording.rules)
+        if isinstance(victim, Foe):
+            foes.harm(recording, victim, stamina, wounds)
+            recording.set(victim, "dead", victim.dead or dies)
+        else:
+            _hurt(recording, victim, stamina, wounds, dies=dies)
+        foes.tell_harm(entry, victim.name, was, turns.conditions(victim, recording.rules))
     return entry
 
 

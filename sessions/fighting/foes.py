@@ -19,6 +19,7 @@ from sessions.models import Foe
 KIND = "creature"
 MOST = 100
 DEAD = "dead"
+FALLEN = (DEAD, "unconscious", "down")
 HARM = ("stamina_lost", "wounds")
 
 
@@ -162,11 +163,22 @@ def harm(recording: ledger.Recording, foe: Foe, stamina: int, wounds: int) -> No
     recording.set(foe, "wounds", max(0, min(foe.wounds + wounds, max(foe.figures["boxes"] or 0, foe.wounds))))
 
 
+def tell_harm(entry: Entry, name: str, was: Sequence[str], now: Sequence[str]) -> None:
+    """Sum the entry up by the conditions that the harm brought on, and mark a fall for the recap."""
+    new = [word for word in now if word not in was]
+    entry.summary = f"{name} dies" if DEAD in new else f"{name} is {listed(['hurt', *new])}"
+    if new:
+        entry.data = {"fell": True}
+
+
 def adjust(*, by: Member, foe: Foe, stamina: int = 0, wounds: int = 0) -> Entry:
     require_cm(by)
     with ledger.record(by, KIND, party=foe.party_id, audience=Audience.CM) as recording:
-        harm(recording, recording.fresh(foe), stamina, wounds)
+        was = Standing.of(foe := recording.fresh(foe), recording.rules).conditions
+        harm(recording, foe, stamina, wounds)
         if not recording.changes:
             raise Refused(f"{foe} is at that limit already.")
-        recording.entry.summary = f"{foe} {'is hurt' if stamina + wounds > 0 else 'recovers'}"
+        recording.entry.summary = f"{foe} recovers"
+        if stamina + wounds > 0:
+            tell_harm(recording.entry, foe.name, was, Standing.of(foe, recording.rules).conditions)
     return recording.entry

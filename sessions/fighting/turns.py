@@ -22,10 +22,14 @@ KIND = "turn"
 Fighter = Character | Foe
 
 
-def is_dead(fighter: Fighter, rules: Ruleset) -> bool:
+def conditions(fighter: Fighter, rules: Ruleset) -> tuple[str, ...]:
     if isinstance(fighter, Foe):
-        return DEAD in Standing.of(fighter, rules).conditions
-    return DEAD in (fighter.fate, *rules.conditions(Sheet(fighter.stats, fighter.pools)))
+        return Standing.of(fighter, rules).conditions
+    return (DEAD,) if fighter.fate == DEAD else rules.conditions(Sheet(fighter.stats, fighter.pools))
+
+
+def is_dead(fighter: Fighter, rules: Ruleset) -> bool:
+    return DEAD in conditions(fighter, rules)
 
 
 def fighters(party: Party, rules: Ruleset) -> dict[str, Fighter]:

@@ -10,6 +10,7 @@ from campaigns.fields import Choice, Stepper, Text, WholeNumber, valid
 from campaigns.models import Member
 from catalog.models import Weapon
 from characters.models import Character
+from rules.checks import Check, Target
 from sessions.attempts import Attempt
 from sessions.fighting import attacks, foes, perils
 from sessions.fighting.turns import Fighter
@@ -122,20 +123,33 @@ class EvilWayTab(RolledTab):
 
     def build(self) -> None:
         successes = self.rules.combat.successes
+        self.powers = {
+            f"{foe.pk}:{power['name']}": (foe, power) for foe in self.board.foes for power in foe.figures["powers"]
+        }
         choices = [
-            (f"{foe.pk}:{power['name']}", f"{foe}: {power['name']} {power['score']}, {needs}")
-            for foe in self.board.foes
-            for power in foe.figures["powers"]
+            (key, f"{foe}: {power['name']} {power['score']}, {needs}")
+            for key, (foe, power) in self.powers.items()
             for needs in [f"needs {successes[power['least'] - 1].label}" if power["least"] else "opposed"]
         ]
         self.fields["power"] = Choice("Discipline", choices=choices, initial=choices[0][0] if choices else None)
 
+    def preview(self) -> dict[str, Any]:
+        _, power = self.powers[self.value("power")]
+        check, combat = Check(Target.of(power["score"]).modified(self.value("modifier"))), self.rules.combat
+        attempt = Attempt(self.rules, None, "", "", check)
+        rows = (row for row in self.scene.catalog.evil_ways.values() if row.name == power["name"])
+        return {
+            "attempt": attempt,
+            "chance": sum(
+                odds for grade, odds in attempt.odds.items() if combat.count(grade) >= max(1, power["least"])
+            ),
+            "description": next((row.description for row in rows), ""),
+        }
+
     def act(self, by: Member) -> None:
-        pk, _, power = self.cleaned_data["power"].partition(":")
-        foe = next(foe for foe in self.board.foes if str(foe.pk) == pk)
-        perils.evil_way(
-            by=by, foe=foe, power=power, victims=self.who, modifier=self.cleaned_data["modifier"], throw=self.throw()
-        )
+        foe, power = self.powers[self.cleaned_data["power"]]
+        modifier = self.cleaned_data["modifier"]
+        perils.evil_way(by=by, foe=foe, power=power["name"], victims=self.who, modifier=modifier, throw=self.throw())
 
 
 class HazardTab(RolledTab):

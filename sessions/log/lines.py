@@ -85,9 +85,10 @@ def line(entry: Entry, viewer: Viewer, rules: Ruleset) -> Line:
     else:
         made.headline = [(entry.summary, "")]
         changes = changes if entry.kind != "condition" else []
-    made.details += list(filter(None, entry.data.get("details", []))) + (
-        entry.data.get("cm_details", []) if viewer.cm else []
-    )
+    made.details += filter(None, entry.data.get("details", []))
+    if viewer.cm:
+        # A stored attack may spell out the dodge that its roll gives too.
+        made.details += [words for words in entry.data.get("cm_details", []) if words not in made.details]
     by_name: dict[str, list[str]] = {}
     for change in changes:
         by_name.setdefault(change.name, []).append(change_text(change, rules))
@@ -132,8 +133,12 @@ def _award(made: Line, entry: Entry, changes: list[Change], viewer: Viewer, rule
         made.headline += [(verb, ""), (amount, "amount")]
 
 
+def _owns(viewer: Viewer, result: Result) -> bool:
+    return viewer.cm or (result.character is not None and UUID(result.character) in viewer.characters)
+
+
 def _roll(made: Line, result: Result, viewer: Viewer, rules: Ruleset) -> None:
-    own = viewer.cm or (result.character is not None and UUID(result.character) in viewer.characters)
+    own = _owns(viewer, result)
     opening = f"{result.name} faces fear:" if result.fear else f"{result.name}, {result.what}:"
     outcome = result.outcome if own else result.grade["label"]
     if own and result.reaction:
@@ -152,4 +157,10 @@ def _roll(made: Line, result: Result, viewer: Viewer, rules: Ruleset) -> None:
     made.details += filter(None, [dice + ", real dice" * result.typed, result.natural, result.loss_dice * own])
     if own and result.character and not made.secret:
         made.roller, made.raises = result.character, result.raises(rules)
+    if dodge := result.dodge:
+        target = f" vs {dodge.check.target.total}" * _owns(viewer, dodge)
+        made.details.append(f"Dodge {dodge.kept}{target}: {dodge.outcome}")
+        if _owns(viewer, dodge) and dodge.character and not (made.secret or made.roller):
+            made.roller = dodge.character
+            made.raises = [(n, cost, f"Dodge {to}") for n, cost, to in dodge.raises(rules, result.roll, "no hit")]
     made.critical = result.critical and made.kind != revising.KIND

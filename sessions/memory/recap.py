@@ -41,7 +41,8 @@ def recap(session: Session, viewer: Viewer, rules: Ruleset) -> list[Section]:
         Section(
             "Critical rolls",
             [
-                f"{roll.name}, {roll.what}: {roll.natural or roll.grade['label']}{_secret(entry)}"
+                f"{roll.name}, {roll.what}: {roll.natural or roll.grade['label']}"
+                f"{' (raised)' * bool(roll.raised)}{_secret(entry)}"
                 for entry, roll in rolls
                 # Where no face is special, the top grade stands in for one.
                 if roll.critical or (not rules.luck_pool and roll.grade["key"] == best)
@@ -105,7 +106,7 @@ def _handed_to_all(session: Session, viewer: Viewer) -> list[str]:
 
 def _fights(entries: list[Entry]) -> Iterator[str]:
     for entry in entries:
-        if entry.kind == "creature" and entry.audience == Audience.PARTY:
+        if (entry.kind == "creature" and entry.audience == Audience.PARTY) or "fell" in entry.data:
             yield f"{entry.summary}."
         elif "rounds" in entry.data:
             yield f"A fight of {counted(entry.data['rounds'], 'round')}."

@@ -77,9 +77,11 @@ class RaiseForm(Form):
 @character_view
 @require_POST
 def raise_roll(request: HttpRequest, by: Member, character: Character, roll_id: UUID) -> HttpResponse:
-    entries = reading.actions(by.campaign, Viewer.of(by)).filter(data__roll__character=str(character.pk))
+    entries = reading.actions(by.campaign, Viewer.of(by)).filter(revising.rolls_of(character))
     entry, points = get_object_or_404(entries, uid=roll_id), valid(RaiseForm(request.POST)).cleaned_data["points"]
-    return result_of(request, by, revising.raise_grade(by=by, entry=entry, points=points))
+    dodge = entry.data["roll"]["character"] != str(character.pk)
+    revision = revising.raise_grade(by=by, entry=entry, points=points, dodge=dodge)
+    return done() if dodge else result_of(request, by, revision)  # the attack's figures are not the dodger's to see
 
 
 def result_of(request: HttpRequest, by: Member, entry: Entry) -> HttpResponse:

@@ -9,11 +9,15 @@
     beforeAttributeUpdated: (name, element) => !(THEIRS.has(name) || (name === "value" && element.matches(TYPED))),
     beforeNodeRemoved: (node) => !node.hasAttribute?.("data-kept"),
     beforeNodeMorphed(node) {
-      if (node.nodeName === "SELECT" && node.options.length) chosen.set(node, node.value);
+      if (node.nodeName !== "SELECT" || !node.options.length) return;
+      chosen.set(node, { value: node.value, start: node.querySelector("[selected]")?.value });
     },
     afterNodeMorphed(node) {
-      // Options are matched by position, so a new one would shift the choice. If the choice has gone, none is made.
-      if (chosen.has(node)) node.value = chosen.get(node);
+      if (!chosen.has(node)) return;
+      // Options are matched by position, so one more or fewer would shift the choice, and the one that a reset returns to.
+      const { value, start } = chosen.get(node);
+      for (const option of node.options) option.defaultSelected = option.value === start;
+      node.value = value; // if the choice has gone, none is made
     },
   });
 }

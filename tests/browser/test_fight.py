@@ -85,3 +85,28 @@ def test_a_target_that_leaves_is_not_swapped_for_another(demo):
     expect(target).to_have_count(0)
     press(ada.get_by_role("dialog"), "Roll")
     expect(ada.get_by_role("alert")).to_contain_text("Target: choose one")
+
+
+def test_the_attacker_stays_after_another_leaves_the_list(demo):
+    cm = demo("CM")
+    fill(tab(cm, "Creatures"), {"How many": 3})
+    place(cm, "Rat")
+    press(panel := tab(cm, "Fight"), "Start a fight")
+    order = cm.get_by_role("region", name="Turn order")
+    rows = order.locator(".seat")
+    expect(rows.first).to_have_attribute("aria-current", "true")
+    for number in range(1, rows.count()):
+        if "Rat 2" in rows.nth(number - 1).inner_text():
+            break
+        press(order, "Next turn")
+        expect(rows.nth(number)).to_have_attribute("aria-current", "true")
+    expect(attacker := panel.get_by_label("Attacker").locator("option:checked")).to_have_text("Rat 2")
+    cm.get_by_label("More for Rat 1").click()
+    press(cm, "Take off the table")
+    expect(panel.get_by_label("Attacker")).not_to_contain_text("Rat 1")
+    for count in (1, 2):
+        fill(panel, {"Die": 20})
+        press(panel, "Attack")
+        expect(cm.locator("#log > li").filter(has_text="Rat 2, attack at")).to_have_count(count)
+        expect(panel.get_by_label("Die", exact=True)).to_have_value("")
+        expect(attacker).to_have_text("Rat 2")

@@ -16,9 +16,9 @@ from characters.transfer.incoming import bring_in
 from rules import editions
 from sessions import answers, calls, nights, notes, rest, rolling
 from sessions.calls import Side
-from sessions.fighting import attacks, foes, perils, turns
+from sessions.fighting import attacks, blows, foes, perils, turns
 from sessions.memory import clues
-from sessions.models import Call, Fight, Handout
+from sessions.models import Blow, Call, Fight, Handout
 from tests.chillsite.test_archives import RELEASED
 from tests.guards.world import World, routes
 from tests.table import Browser
@@ -135,6 +135,7 @@ def a_revealed_creatures_name_and_figures(world):
     turns.join(by=world.cm, party=world.party, who=str(wight.pk))
     attacks.strike(by=world.cm, attack=attacks.Attack(wight, world.ada, None))
     attacks.strike(by=world.priya, attack=attacks.Attack(world.ada, wight, world.row("weapon", "Fist"), dodge=True))
+    attacks.strike(by=world.cm, attack=attacks.Attack(wight, world.ada, None, dodge=True))
     perils.evil_way(by=world.cm, foe=wight, power="MARK-power", victims=[world.ada], throw=rolling.Throw((2,)))
     world.answer(Call.objects.get(kind="resist"), world.ada, 3)
     return ["MARK-wight", "MARK-lore", "MARK-form", "MARK-power", "613", "617", "619"]
@@ -238,6 +239,19 @@ def test_a_secret_leaves_no_trace(world, plant):
     plant(world)
     assert pages(world, world.priya) == before
     assert stream(world, since, new=False, shown=shown) == ""
+
+
+@pytest.mark.parametrize("amounts", [None, {"stamina": 1}])
+def test_a_refusal_does_not_name_the_creature(db, amounts):
+    world = World("2e")
+    world.award(world.ada, insight=2)
+    foes.reveal(by=world.cm, foes=[zombie := world.place("Zombie")], name="A shape")
+    attack = attacks.Attack(world.ada, zombie, world.row("weapon", "Light pistol"))
+    entry = attacks.strike(by=world.priya, attack=attack, throw=rolling.Throw((65,)))
+    blows.settle(by=world.cm, blow=Blow.objects.get(pk=entry.uid), amounts=amounts)
+    hers, his = (Browser(by).tap(world.url("raise", world.ada, entry), points=1).text for by in (world.priya, world.cm))
+    assert "can no longer change" in hers
+    assert ("Zombie" in hers, "Zombie" in his) == (False, True)
 
 
 def test_a_player_does_see_the_names_dice_and_grades_of_others(table):

@@ -253,3 +253,69 @@ def test_a_raised_hit_never_does_less(table):
     table.award(table.ada, insight=1)
     revising.raise_grade(by=table.cm, entry=shoot(table, table.tom, 65, *[9] * 5), points=1, source=Fixed([1] * 7))
     assert waiting() == [(36, 9)]
+
+
+def bite(table, die, dodge_die, *rolled):
+    """The zombie attacks Ada, who dodges unskilled at half of (45 + 40) / 2."""
+    foes.reveal(by=table.cm, foes=[zombie := table.place("Zombie")], name="A shape")
+    attack = Attack(zombie, table.ada, None, dodge=True)
+    return attacks.strike(by=table.cm, attack=attack, throw=Throw((die,), source=Fixed(rolled)), dodge_die=dodge_die)
+
+
+def test_a_player_sees_her_dodge_and_raises_it_until_the_attack_misses(table):
+    table.award(table.ada, insight=3)
+    entry, priya = bite(table, 30, 90, *[1] * 9), Browser(table.priya)  # Medium, against a failure
+    sheet = table.url("sheet", table.ada)
+    assert "Dodge 90 vs 21: Failure 1 CIP: Dodge Low 2 CIPs: Dodge Medium, no hit" in priya.read(sheet)
+    assert "Dodge 90: Failure" in Browser(table.chris).read(table.url("sheet", table.tom))
+    assert Browser(table.chris).tap(table.url("raise", table.tom, entry), points=1).status_code == 404
+    assert priya.tap(table.url("raise", table.ada, entry), points=2).content == b""
+    assert "A shape, attack at Ada Marsh: Medium · dodged Dodge raised from Failure for 2 CIPs" in priya.read(sheet)
+    assert (waiting(), now(table.ada).pools["insight"]) == ([], 1)
+    table.undo(table.campaign.entries.latest("pk"))
+    assert (len(waiting()), now(table.ada).pools["insight"], table.agrees()) == (1, 3, True)
+
+
+def test_a_raised_dodge_never_takes_more(table):
+    table.award(table.ada, insight=1)
+    entry = bite(table, 30, 90, 1, 1, 1)  # SR 5, and wounds as SR 2
+    raised = revising.raise_grade(by=table.priya, entry=entry, points=1, dodge=True, source=Fixed([10, 2]))
+    assert (result(raised).verdict, waiting()) == ("lands as Low", [(2, 1)])
+
+
+def test_no_cip_is_taken_for_dodging_a_miss_or_after_another_roll(table):
+    table.award(table.ada, insight=1)
+    hit, miss = bite(table, 30, 90, *[1] * 9), bite(table, 99, 90)
+    for entry, message in ((hit, "only until Ada Marsh rolls again"), (miss, "does not land")):
+        with pytest.raises(Refused, match=message):
+            revising.raise_grade(by=table.priya, entry=entry, points=1, dodge=True)
+
+
+def test_a_victim_is_told_what_she_is_up_against_and_which_raise_resists(table):
+    foes.reveal(by=table.cm, foes=[vampire := table.place("Vampire")], name="A stranger")
+    perils.evil_way(by=table.cm, foe=vampire, power="Beckon", victims=[table.ada], throw=Throw((50,)))
+    priya, sheet = Browser(table.priya), table.url("sheet", table.ada)
+    assert "a success may not be enough. The Evil Way came up High." in priya.read(sheet)
+    table.answer(Call.objects.get(), table.ada, 64)  # Low
+    assert "Spend 1 CIP: Medium Spend 2 CIPs: High, resists" in priya.read(sheet)
+
+
+def test_the_evil_way_tab_gives_the_chance_of_the_grade_that_is_needed(table):
+    vampire, fog = table.place("Vampire"), table.row("evil_way", "Raise Fog")
+    score = next(power["score"] for power in vampire.figures["powers"] if power["name"] == fog.name)
+    chosen = {"power": f"{vampire.pk}:{fog.name}", "modifier": 60 - score}
+    panel = Browser(table.cm).read(table.url("panel", table.party, "evil-way"), **chosen)
+    assert (fog.least, fog.description in panel, " 54% " in panel) == (2, True, True)  # at 60, 55–60 are only Low
+
+
+def test_the_log_the_order_and_the_attack_say_who_has_fallen(table):
+    turns.start(by=table.cm, party=table.party)
+    shoot(table, table.tom, 40, *[1] * 7)
+    cm, page = Browser(table.cm), table.url("table", table.party)
+    assert "Strike Rank 8 (5d10 Stamina, 2d10 wounds)" in cm.read(page)
+    cm.tap(table.url("blow", Blow.objects.get()), stamina=65, wounds=1)
+    assert "Tom Brandt is hurt and unconscious" in cm.read(page)
+    assert {turn.name: turn.conditions for turn in board(table).order()}["Tom Brandt"] == ("unconscious",)
+    fist = table.row("weapon", "Fist").key
+    assert "Tom Brandt is unconscious." in Browser(table.chris).read(table.url("attack", table.tom), what=fist)
+    assert foes.adjust(by=table.cm, foe=table.place("Rat"), wounds=3).summary == "Rat dies"

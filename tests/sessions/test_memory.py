@@ -7,7 +7,7 @@ from PIL import Image
 
 from campaigns.markdown import markdown
 from sessions import answers, calls, nights, notes, rest, revising
-from sessions.fighting import turns
+from sessions.fighting import foes, turns
 from sessions.memory import charts, clues
 from sessions.models import Clue, Handout, Session
 from tests.characters.test_rest_of_the_sheet import photo
@@ -137,6 +137,12 @@ def test_the_recap_has_a_fight_whether_or_not_it_was_ended(table, session):
     assert fights() == "- A fight with no end in this session.\n"
     turns.end(by=table.cm, party=table.party)
     assert fights() == "- A fight of 1 round.\n"
+
+
+def test_the_recap_lists_a_fall_for_those_who_may_know(table, session):
+    foes.adjust(by=table.cm, foe=table.place("Rat"), stamina=99)
+    cms, hers = (Browser(by).read(table.url("session", session)) for by in (table.cm, table.priya))
+    assert ("Rat is hurt and down." in cms, "Rat" in hers.split()) == (True, False)
 
 
 def test_charts_follow_the_pools(table, session):

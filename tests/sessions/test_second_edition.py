@@ -48,6 +48,11 @@ def test_a_cip_works_a_fear_loss_out_again_in_one_undoable_step(table):
     assert table.agrees()
 
 
+def test_a_player_with_real_dice_is_told_the_loss_by_face(table):
+    table.fear(-20)
+    assert "2d10 on 47–100." in Browser(table.priya).read(table.url("sheet", table.ada))
+
+
 def test_a_cip_never_makes_a_loss_worse(table):
     spend(table, table.answer(table.fear(-20), table.ada, 99, loss=2), 1, 9)
     assert now(table.ada).pools["willpower"] == 64
