@@ -14,7 +14,7 @@ from campaigns.ledger import Stale
 from campaigns.refusal import Refused
 
 F = TypeVar("F", bound=forms.BaseForm)
-_WHOLE = re.compile(r"\s*([-+−–]?)\s*([0-9]{1,9})\s*")
+_WHOLE = re.compile(r"\s*([-+−–]?)\s*([0-9]{1,9}|[1-9][0-9]{0,2}(?:,[0-9]{3}){1,2})\s*")
 
 
 class Renderer(TemplatesSetting):
@@ -33,7 +33,7 @@ class Stepper(NumberPad):
 
 
 class WholeNumber(forms.Field):
-    """Takes spaces, a plus sign and a typographic minus. Left blank, it is `blank`."""
+    """Takes spaces, commas between thousands, a plus sign and a typographic minus. Left blank, it is `blank`."""
 
     widget = NumberPad
 
@@ -51,7 +51,7 @@ class WholeNumber(forms.Field):
         if value is None or not str(value).strip():
             return self.blank
         if found := _WHOLE.fullmatch(str(value)):
-            number = int(found[2]) if found[1] in ("", "+") else -int(found[2])
+            number = int(found[2].replace(",", "")) * (1 if found[1] in ("", "+") else -1)
             if self.low <= number <= self.high:
                 return number
         raise ValidationError(self.problem)

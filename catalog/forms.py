@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 from campaigns.fields import Choice, Form, Prose
 from campaigns.models import Campaign
 from catalog import editing, figures
-from catalog.models import Discipline, Row
+from catalog.models import FOR_THE_CM, Discipline, Row
 from catalog.tables import rows_for
 from rules import creatures, editions
 from rules.convert import blocks
@@ -66,6 +66,8 @@ class RowForm(forms.ModelForm):  # type: ignore[type-arg]
                 and issubclass(field.queryset.model, Row)
             ):
                 if campaign:
+                    if isinstance(field, forms.ModelMultipleChoiceField):
+                        field.widget = forms.CheckboxSelectMultiple()
                     field.queryset = rows_for(campaign, field.queryset.model)
                 else:
                     field.label_from_instance = lambda obj: f"{obj} ({obj.ruleset})"  # type: ignore[method-assign]
@@ -81,6 +83,8 @@ class RowForm(forms.ModelForm):  # type: ignore[type-arg]
             self.fields["forms"] = forms.Field(
                 label="Figures", widget=figures.FormsGrid(rows), help_text=help_text, required=False
             )
+        if self.instance.kind in FOR_THE_CM and "retired" in self.fields:
+            self.fields["retired"].help_text = "It stays where it is in use, and is not offered again."
         if isinstance(self.instance, Discipline):
             schools = dict.fromkeys(s for key, _ in editions.choices() for s in editions.ruleset(key).schools)
             self.fields["school"] = forms.ChoiceField(choices=[(school, school) for school in schools])

@@ -14,7 +14,7 @@ from django.views.decorators.http import require_GET
 from campaigns.forms import HouseRulesForm
 from campaigns.models import Member
 from campaigns.taps import cm_view, member_view
-from catalog import editing, figures
+from catalog import editing, figures, powers
 from catalog.forms import FIELDS, PasteForm, RowForm
 from catalog.models import FOR_THE_CM, TABLES, Creature, EvilWay, Row
 from catalog.spreadsheets import columns, pages
@@ -56,8 +56,8 @@ def _shape(
     creature: Creature, form: dict[str, str], rules: Ruleset
 ) -> tuple[list[tuple[str, str]], list[tuple[EvilWay, int]]]:
     stats = creatures.individual(form, rules.combat.creature_stats, None)["stats"]
-    powers = [(power, rules.combat.evil_way(stats, power.school, level)) for power, level in creature.powers()]
-    return [(label, form[key]) for key, label in figures.labels(rules).items() if key in form], powers
+    scores = [(power, rules.combat.evil_way(stats, power.school, level)) for power, level in creature.powers()]
+    return [(label, form[key]) for key, label in figures.labels(rules).items() if key in form], scores
 
 
 @cm_view
@@ -115,14 +115,16 @@ def own_row(request: HttpRequest, by: Member, kind: str, row_id: UUID | None = N
 @cm_view
 def paste_creature(request: HttpRequest, by: Member) -> HttpResponse:
     """The stat block stays beside its conversion until that is saved."""
-    paste, form = PasteForm(request.POST or None, by.campaign.rules), None
+    paste, form, ticked = PasteForm(request.POST or None, by.campaign.rules), None, {}
     if paste.is_valid():
         made, row = paste.converted, Creature(campaign=by.campaign, ruleset=by.campaign.ruleset)
-        initial = {"name": made.name, "forms": made.forms, "notes": paste.kept_notes()}
+        ticked = powers.listed_in(paste.cleaned_data["block"], Catalog(by.campaign).evil_ways.values())
+        initial = {"name": made.name, "forms": made.forms, "notes": paste.kept_notes(), **ticked}
         form = _row_form(by, row, request.POST if "save" in request.POST else None, initial)
         if form.is_valid():
             editing.save(form.save())
             messages.success(request, f"{row} is in the bestiary.")
             return redirect("bestiary", by.campaign_id)
     status = 422 if paste.errors or (form and form.errors) else 200
-    return render(request, "catalog/paste.html", {"paste": paste, "form": form}, status=status)
+    context = {"paste": paste, "form": form, "ticked": [row for rows in ticked.values() for row in rows]}
+    return render(request, "catalog/paste.html", context, status=status)

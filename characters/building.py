@@ -85,6 +85,11 @@ class Builder:
             "" if now is None else str(now) if row.kind == "edge" else self.rules.level_name(now).removeprefix("level ")
         )
         highest = drafts.span(self.rules, self.catalog, key)[1]
+        step = 0 if now is None else now + 1
+        # Named levels cost more as they rise, and the same at creation as later.
+        if self.rules.level_names and row.kind != "edge" and (cost := self.rules.price(self.build, option, step)):
+            amount = self.rules.pools[cost.pool].amount(cost.amount)
+            about = f"{about.rstrip('.')}. {self.rules.level_name(step)}: {amount}."
         adds = option if option.takes_subject and level is None else None
         return Line(
             key, titled(row, subject), about, shown, number, group, level is not None, (now or 0) < highest, adds

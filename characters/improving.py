@@ -87,14 +87,20 @@ def offer_for(sheet: CharacterSheet, key: str) -> Offer | None:
     stat = next((stat for stat in sheet.rules.stats if key == f"stat:{stat.key}"), None)
     if not stat or not (price := sheet.rules.stat_price(value := sheet.character.stats[stat.key])):
         return None
-    fields = {"level": value + 1, "step": f"to {value + 1}", "before": value, "after": value + 1, "group": "Statistics"}
+    fields = {
+        "level": value + 1,
+        "step": f"to {value + 1}",
+        "before": value,
+        "after": value + 1,
+        "group": sheet.rules.stats_name,
+    }
     return _offer(sheet, price, key=key, name=stat.name, **fields)
 
 
 def offers(sheet: CharacterSheet) -> list[Offer]:
     keys = [holding_key(pick.option.kind, pick.option.id, pick.subject) for pick in sheet.build.picks]
     keys += [stat.key for stat in sheet.stats] + [holding_key(each.kind, each.id) for each in sheet.catalog.offered]
-    groups = ["Your skills", "Statistics", "Disciplines of the Art", "New skills"]
+    groups = ["Your skills", sheet.rules.stats_name, "Disciplines of the Art", "New skills"]
     found = filter(None, (offer_for(sheet, key) for key in dict.fromkeys(keys)))
     return sorted(found, key=lambda offer: groups.index(offer.group))
 

@@ -22,6 +22,7 @@ class Ruleset(Protocol):
     die: int
     zeros: str  # how real dice show the highest face, where that is not its number
     stats: tuple[Stat, ...]
+    stats_name: str  # what its text calls them
     stat_span: tuple[int, int]  # the normal range; a CM may go outside it
     stat_start: int  # where the builder starts each statistic
     stat_total: int  # what a generated character's statistics add up to

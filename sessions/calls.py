@@ -155,7 +155,7 @@ def _conditions(rules: Ruleset, call: Call, seat: Seat) -> list[str]:
         margin = call.terms.get("required_margin")
         words = [f"modifier {seat.modifier:+}" * bool(seat.modifier), f"margin {margin}" * bool(margin)]
         words += [option for option in ("general", "advantage", "disadvantage") if call.terms.get(option)]
-    return list(filter(None, [*words, "odds hidden" * call.veiled]))
+    return list(filter(None, [*words, "odds hidden" * call.veiled, f"topic: {call.topic.title}" if call.topic else ""]))
 
 
 def audience(call: Call) -> Audience:

@@ -25,6 +25,13 @@ from rules.dice import FAIR
 RULES = editions.ruleset(convert.SECOND)
 
 
+class D10(WholeNumber):
+    """Most real ones show 0 for ten."""
+
+    def to_python(self, value: Any) -> int | None:
+        return 10 if str(value).strip() == "0" else super().to_python(value)
+
+
 def _level() -> WholeNumber:
     names = [(level or "", name) for level, name in enumerate(RULES.level_names)]
     return WholeNumber("Level", 0, RULES.highest_level, blank=0, widget=forms.Select(choices=names))
@@ -48,7 +55,7 @@ class OldRow(Form):
             fields["subject"] = Text("Subject", SUBJECT_LENGTH, required=False)
             fields["level"] = WholeNumber("Level", 1, 20, blank=1)
         else:
-            fields |= {"die": WholeNumber("d10", 1, 10, required=False)} if first else {"level": _level()}
+            fields |= {"die": D10("d10", 1, 10, required=False)} if first else {"level": _level()}
         for name, field in fields.items():
             field.widget.attrs["placeholder"] = not isinstance(field.widget, forms.Select) and field.label
             self.fields[name] = field

@@ -13,7 +13,8 @@ from campaigns.refusal import Refused
 from catalog.models import HOLDABLE, Row
 from catalog.spreadsheets import columns, grids
 from catalog.spreadsheets.merging import Merge, Table, name_key
-from characters import papers, roster
+from catalog.tables import Catalog
+from characters import drafts, papers, roster
 from characters.models import Character, holding_key, titled
 from characters.sheets import sheet_of
 from characters.transfer.converting import converted
@@ -28,6 +29,9 @@ def bring_in(file: CharacterFile, preview: Preview, *, by: Member, party: Party)
         alike, file = file.ruleset == campaign.ruleset, converted(file, campaign, preview)
         known = {kind: _add_missing(kind, file, campaign, preview, compare=alike) for kind in HOLDABLE}
         values = _values(file, known) | {"name": _free_name(file.name, campaign, preview)}
+        told = " ".join(preview.attention)
+        breaches = campaign.rules.breaches(drafts.build_of(values, Catalog(campaign)))
+        preview.attention += [breach for breach in breaches if breach.rstrip(".") not in told]
         character = roster.create(by=by, party=party, values=values, overrides=[*preview.changed, *preview.attention])
         _papers(file, by, character)
         _describe(character, campaign, preview)
@@ -106,5 +110,3 @@ def _describe(character: Character, campaign: Campaign, preview: Preview) -> Non
         "Gear": [*(weapon.name for weapon, _, _ in sheet.weapons), *character.gear],
     }
     preview.added[:0] = [f"{heading}: {', '.join(items)}" for heading, items in lines.items() if items]
-    told = " ".join(preview.attention)
-    preview.attention += [breach for breach in sheet.rules.breaches(sheet.build) if breach.rstrip(".") not in told]

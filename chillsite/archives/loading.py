@@ -102,7 +102,10 @@ def _seat(user: User, campaign: Campaign, taken_by: str, preview: Preview) -> No
     """The importer takes the place of the CM who took the archive. Accounts do not travel."""
     cms = campaign.members.filter(role="cm")
     if Campaign.objects.filter(members__user=user, members__active=True, name=campaign.name).exists():
-        preview.attention.append(f"You have a campaign named {campaign} already. It stays, and this is a second one.")
+        preview.attention.append(
+            f"You have a campaign named {campaign} already. It stays, and this is a second one. "
+            "You can rename either in its campaign settings."
+        )
     if not cms.filter(pk=taken_by).update(user=user, name=user.get_username(), active=True):
         raise Refused("The archive is damaged: it has no Chill Master.")
     if others := ", ".join(map(str, cms.filter(user=None, active=True))):

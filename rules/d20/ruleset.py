@@ -51,6 +51,7 @@ class D20:
     name = "d20"
     die = checks.SIDES
     stats: tuple[Stat, ...] = STATS
+    stats_name = "Statistics"
     stat_span = creation.STAT_SPAN
     stat_start = 10
     stat_total = creation.STAT_POINTS

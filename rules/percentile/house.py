@@ -68,7 +68,7 @@ HOUSE_RULES = (
         "Fear penalty for each level of a phobia",
         PER_PHOBIA_LEVEL,
         Standing.RULING,
-        "The d20 level, at five points to one.",
+        "A level is worth five points here, as one is in the d20 rules.",
         span=(0, 100),
     ),
     untrained(Standing.RULING),

@@ -49,6 +49,7 @@ class Percentile:
     die = checks.SIDES
     zeros = "00"
     stats: tuple[Stat, ...] = ABILITIES
+    stats_name = "Abilities"
     stat_span = creation.ABILITY_SPAN
     step = 5
     highest_level = skills.MASTER

@@ -40,6 +40,10 @@ class RestTab(Tab):
         for unit in {"rounds", "hours", "days"} - {self.unit} if self.sent else ():
             del self.fields[unit]
 
+    @property
+    def care_matters(self) -> bool:
+        return self.rules.rest(1, active=True) != self.rules.rest(1, active=False)
+
     def preview(self) -> dict[str, str]:
         gains = {
             "rounds": self.rules.breather(self.value("rounds")),

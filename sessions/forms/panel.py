@@ -75,4 +75,4 @@ class Tab(Form):
                 {subject for pk, subject in held if pk == skill.pk} | (set() if skill.retired else {""})
             )
         ]
-        return [("Statistics", stats), ("Skills", skills)]
+        return [(self.rules.stats_name, stats), ("Skills", skills)]

@@ -234,6 +234,20 @@ def test_a_pasted_creature_is_corrected_and_saved_with_what_was_not_understood(t
 
 
 @pytest.mark.parametrize(
+    ("text", "ticked"),
+    [
+        ("Disciplines: Hurl, raise fog (Master) and Beckon (T) 95; Swarm.", [["Hurl"], ["Beckon"], ["Raise Fog"]]),
+        ("Evil Way:\n- Wither 80%\n- Chill at Master\nHabits: Hurl", [["Wither"], [], ["Chill"]]),
+        ("The Chill Master may have it Hurl, Beckon or Wither.", [[], [], []]),
+    ],
+)
+def test_a_pasted_creatures_listed_disciplines_are_ticked(table, text, ticked):
+    form = Browser(table.cm).post(table.url("creature-paste"), {"block": f"{WIDOW}\n{text}"}).context["form"]
+    boxes = (form[f"at_{level}"] for level in ("student", "teacher", "master"))
+    assert [[box.choice_label for box in each if box.data["selected"]] for each in boxes] == ticked
+
+
+@pytest.mark.parametrize(
     ("data", "drawback"),
     [
         ("Name,Edge/Drawback,Points\nLimp,Drawback,2", True),

@@ -163,6 +163,13 @@ def test_a_first_edition_sheet_with_a_real_d10():
     assert (sheet.disciplines[0].target.total, sheet.character.pools["insight"]) == (70, 3)
 
 
+def test_figures_are_read_as_on_paper_and_the_log_keeps_what_breaks_the_rules():
+    table = Table("2e")
+    assert "the d10 shows 10" in convert(table, OLD | {"discipline-0-die": 0, "points": "1,750", "stat:STR": 95})
+    assert (character := newest(table).character).pools["insight"] == 4
+    assert "STR is 95, which is 5 over" in Browser(table.cm).read(table.url("history", character))
+
+
 def test_the_apps_d10_is_rolled_once_and_a_d20_campaign_gets_both_conversions(table, monkeypatch):
     faces = iter([10, 1])
     monkeypatch.setattr("rules.dice.FAIR.roll", lambda sides: next(faces))

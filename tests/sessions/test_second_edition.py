@@ -3,7 +3,7 @@ import pytest
 from campaigns import house, setup
 from campaigns.models import User
 from campaigns.refusal import Refused
-from characters import improving
+from characters import drafts, improving
 from rules.dice import Fixed
 from sessions import calls, rest, revising, rolling
 from sessions.rolling import Throw
@@ -129,3 +129,9 @@ def test_the_rule_set_is_fixed_once_there_are_characters(table):
     cm = setup.create_campaign(user=User.objects.create_user("new"), name="Empty", party="None", ruleset="d20")
     setup.change_ruleset(by=cm, ruleset="2e")
     assert cm.user.memberships.get().campaign.rules.die == 100
+
+
+def test_the_builder_gives_the_price_of_the_next_level(table):
+    draft = drafts.start(by=table.priya, party=table.party)
+    drafts.nudge(by=table.priya, draft=draft, key=table.key("skill", "Pistol"), up=True)
+    assert "Pistol DEX. Teacher: 2 CIPs." in Browser(table.priya).read(table.url("draft", draft))  # 3 in all, less 1
