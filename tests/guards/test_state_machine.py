@@ -149,6 +149,9 @@ class Night(RuleBasedStateMachine):
         self.act(self.one([turns.start, turns.next_turn], pick), **there, dice=dice)
         attack = attacks.Attack(foe, self.one(self.cast, pick // 2), None, dodge=pick % 3 == 0)
         self.act(attacks.strike, attack=attack, throw=Throw(source=dice))
+        if attack.dodge:
+            entry = self.table.campaign.entries.latest("pk")
+            self.act(revising.raise_grade, entry=entry, points=1, dodge=True, source=dice)
         if blow := Blow.objects.filter(waiting=True).first():
             self.act(blows.settle, blow=blow, amounts=blow.amounts)
 
