@@ -15,8 +15,8 @@ from rules.checks import Check, Target
 from sessions import attempts, rolling
 from sessions.attempts import Attempt
 from sessions.fighting import blows
-from sessions.fighting.foes import DEAD, FALLEN
-from sessions.fighting.turns import Fighter, conditions
+from sessions.fighting.foes import DEAD
+from sessions.fighting.turns import Fighter, fallen
 from sessions.models import Foe
 from sessions.results import Result
 from sessions.rolling import APP_DICE, Throw
@@ -60,9 +60,9 @@ def attempt(attack: Attack, catalog: Catalog) -> Attempt:
         found = weapon and attempts.of_sheet(sheet, holding_key("skill", weapon.skill_id), attack.modifier)
         made = found or Attempt(rules, attacker, attacker.name, "", Check(Target.of(0)))
         obstacle = "" if found else f"{attacker} cannot use that untrained. Choose another weapon."
-    fallen = next((word for word in FALLEN if word in conditions(attacker, rules)), "")
-    caution = fallen and f"{public_name(attacker)} is {fallen}."
-    obstacle, caution = (caution, "") if fallen == DEAD else (obstacle, caution)
+    state = fallen(attacker, rules)
+    caution = state and f"{public_name(attacker)} is {state}."
+    obstacle, caution = (caution, "") if state == DEAD else (obstacle, caution)
     target = rules.combat.called_shot(made.check.target) if attack.called_shot else made.check.target
     check = Check(target, advantage=attack.advantage, disadvantage=attack.disadvantage)
     what = f"{weapon or 'attack'} at {public_name(attack.target)}" if attack.target else str(weapon or "Attack")

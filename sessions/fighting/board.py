@@ -8,8 +8,8 @@ from uuid import UUID
 from characters.models import Character
 from rules.ruleset import Ruleset
 from sessions.fighting.attacks import public_name
-from sessions.fighting.foes import FALLEN, Standing
-from sessions.fighting.turns import Fighter, conditions, is_dead
+from sessions.fighting.foes import Standing
+from sessions.fighting.turns import Fighter, fallen, is_dead
 from sessions.models import Blow, Fight, Foe
 
 
@@ -20,7 +20,7 @@ class Turn:
     initiative: int
     current: bool
     hidden: bool = False
-    conditions: tuple[str, ...] = ()
+    fallen: str = ""
 
 
 class Board:
@@ -61,7 +61,7 @@ class Board:
 
     def fear_of(self, foe: Foe, name: str) -> dict[str, Any]:
         """The Fear tab's fields. Every creature that the party can see, and that still stands, outnumbers them."""
-        seen = sum(1 for each in self.foes if not each.hidden and set(FALLEN).isdisjoint(conditions(each, self.rules)))
+        seen = sum(1 for each in self.foes if not each.hidden and not fallen(each, self.rules))
         return {"story": name, "level": foe.figures["fear"] or 0, "creatures": max(1, seen)}
 
     def _places(self) -> list[tuple[dict[str, Any], Fighter]]:
@@ -72,7 +72,7 @@ class Board:
     def order(self) -> list[Turn]:
         turn = self.fight and self.fight.turn
         return [
-            Turn(p["id"], each.name, p["initiative"], p["id"] == turn, each.hidden, conditions(each, self.rules))
+            Turn(p["id"], each.name, p["initiative"], p["id"] == turn, each.hidden, fallen(each, self.rules))
             for p, each in self._places()
         ]
 

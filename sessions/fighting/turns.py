@@ -15,7 +15,7 @@ from characters.models import Character
 from rules.dice import FAIR, Dice
 from rules.ruleset import Ruleset
 from rules.sheet import Sheet
-from sessions.fighting.foes import DEAD, Standing
+from sessions.fighting.foes import DEAD, FALLEN, Standing
 from sessions.models import Fight, Foe
 
 KIND = "turn"
@@ -26,6 +26,11 @@ def conditions(fighter: Fighter, rules: Ruleset) -> tuple[str, ...]:
     if isinstance(fighter, Foe):
         return Standing.of(fighter, rules).conditions
     return (DEAD,) if fighter.fate == DEAD else rules.conditions(Sheet(fighter.stats, fighter.pools))
+
+
+def fallen(fighter: Fighter, rules: Ruleset) -> str:
+    """The condition that has put them out of the fight, if any has."""
+    return next((word for word in conditions(fighter, rules) if word in FALLEN), "")
 
 
 def is_dead(fighter: Fighter, rules: Ruleset) -> bool:
