@@ -11,7 +11,7 @@ from tests.guards.forms import crawl, shape
 from tests.guards.world import World, routes
 from tests.table import Browser
 
-HUGE = ["9" * 5000, "-99999999999999999999"]
+HUGE = ["9" * 5000, "-99999999999999999999", "9" * 30, "40000"]
 QUERIES = ("page", "before", "party", "like", "upload", "character", "modifier", "what", "q", "p", "next", "id__exact")
 
 
@@ -42,13 +42,13 @@ def forms_of(ruleset, *, admin):
 def test_huge_numbers_in_every_field(db):
     tried, failed = set(), []
     for browser, form in [*forms_of("2e", admin=False), *forms_of("d20", admin=True)]:
-        button = next(iter(form.buttons), {})
-        for name in [*form.names, *button]:
+        for button, name in [(each, name) for each in form.buttons[:3] or [{}] for name in [*form.names, *each]]:
             key = (re.sub(r"/\w+/ID/change", "", shape(form.action)), re.sub(r"[0-9a-f-]{36}|\d+|[A-Z]{3}", "", name))
             if key not in tried and "csrf" not in name:
                 tried.add(key)
-                if status(browser, form.method, form.action, form.values | button | {name: "9" * 30}) >= 500:
-                    failed.append((form.action, name))
+                for value in HUGE:
+                    if status(browser, form.method, form.action, form.values | button | {name: value}) >= 500:
+                        failed.append((form.action, name, value[:25]))
     assert len(tried) > 300
     assert failed == []
 

@@ -302,6 +302,6 @@ def test_the_machine_plays_everything_that_writes_to_the_ledger(db, ruleset, mon
 def test_random_nights(db, ruleset, monkeypatch):
     monkeypatch.setattr(Night, "ruleset", ruleset)
     SEEN.clear()
-    options = settings(max_examples=6, stateful_step_count=30, deadline=None, derandomize=True, database=None)
+    options = settings(max_examples=10, stateful_step_count=30, deadline=None, derandomize=True, database=None)
     run_state_machine_as_test(Night, settings=options)
     assert len(SEEN) > 12
