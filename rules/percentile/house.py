@@ -68,7 +68,7 @@ HOUSE_RULES = (
         "Fear penalty for each level of a phobia",
         PER_PHOBIA_LEVEL,
         Standing.RULING,
-        "A level is worth five points here, as one is in the d20 rules.",
+        "In the d20 rules a level costs 1, and 1 there is 5 here.",
         span=(0, 100),
     ),
     untrained(Standing.RULING),
