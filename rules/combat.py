@@ -83,6 +83,13 @@ class Combat(ABC):
         base = (stats.get(EWS, 0) + stats.get(self.own_stat(SCHOOLS[school]), 0)) // 3
         return base + min(base, (15, 30, 50)[level] // self.scale)
 
+    def evil_way_works(self, grade: Grade, least: int) -> bool:
+        """`least` is 1 to 4, as in `count`, or 0 for an opposed discipline, which needs any success."""
+        return self.count(grade) >= max(1, least)
+
+    def evil_way_needs(self, least: int) -> str:
+        return f"needs {self.successes[least - 1].label}" if least else "opposed"
+
     def own_stat(self, ability: str) -> str:
         """This rule set's name for a second edition ability."""
         return ability

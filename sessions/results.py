@@ -82,11 +82,11 @@ class Result:
         Where it defends `against` a roll, they stop at the first that is enough, which is marked with `escape`.
         """
         steps = range(1, MOST_RAISED - self.raised + 1) if rules.raise_pool and self.character else ()
-        ways, last = [], self.roll
+        ways, safe = [], against and not rules.opposed(against, self.roll)
         for step in steps:
-            if (against and not rules.opposed(against, last)) or not (roll := rules.raised(self.roll, step)):
+            if safe or not (roll := rules.raised(self.roll, step)):
                 break
-            mark = f", {escape}" if against and not rules.opposed(against, roll) else ""
-            ways.append((step, rules.pools[rules.raise_pool].amount(step), roll.grade.label + mark))
-            last = roll
+            safe = against and not rules.opposed(against, roll)
+            label = f"{roll.grade.label}, {escape}" if safe else roll.grade.label
+            ways.append((step, rules.pools[rules.raise_pool].amount(step), label))
         return ways

@@ -19,10 +19,8 @@ def definitions(rows: Iterable[Row]) -> dict[str, list[dict[str, str | int]]]:
     found: dict[Row, dict[str, str | int]] = {}
     waiting = list(rows)
     while waiting := [row for row in dict.fromkeys(waiting) if row not in found]:
-        skills, weapons = (
-            [row for row in waiting if isinstance(row, Skill)],
-            [row for row in waiting if isinstance(row, Weapon)],
-        )
+        skills = [row for row in waiting if isinstance(row, Skill)]
+        weapons = [row for row in waiting if isinstance(row, Weapon)]
         prefetch_related_objects(skills, "needs")
         prefetch_related_objects(weapons, "skill")
         found |= {row: columns.cells_of(row) for row in waiting}

@@ -20,6 +20,7 @@ from characters.transfer import format as character_format
 from characters.transfer.forms import OldCharacterForm
 from characters.transfer.incoming import bring_in
 from characters.transfer.outgoing import as_file
+from rules.convert.characters import SECOND
 
 
 @character_view
@@ -87,7 +88,8 @@ def from_campaign(request: HttpRequest, by: Member) -> HttpResponse:
 
 @cm_view
 def from_paper(request: HttpRequest, by: Member) -> HttpResponse:
-    form = OldCharacterForm(request.POST or None, by.campaign, first=request.GET.get("edition") != "2e")
+    """The address gives the old sheet's edition, whatever the campaign plays."""
+    form = OldCharacterForm(request.POST or None, by.campaign, first=request.GET.get("edition") != SECOND)
 
     def work(preview: Preview) -> None:
         bring_in(form.as_file(preview), preview, by=by, party=_party(request, by))

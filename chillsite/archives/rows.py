@@ -29,7 +29,8 @@ def load(table: Table, reader: Reader, campaign: Campaign, preview: Preview) -> 
     same = _same(records, here, reader.ids.shared)
     reader.ids.shared |= same
     own = [_linked(record, reader.ids.shared) for record in records if record["id"] not in same]
-    mine, taken = ({r["name"].lower() for r in own if r["own"] or every} for every in (False, True))
+    mine = {record["name"].lower() for record in own if record["own"]}
+    taken = {record["name"].lower() for record in own}
     for record in own:
         _check(table, record, campaign)
         if not record["own"] and record["name"].lower() in mine:  # it stays only for what may still name it

@@ -60,9 +60,11 @@ def attempt(attack: Attack, catalog: Catalog) -> Attempt:
         found = weapon and attempts.of_sheet(sheet, holding_key("skill", weapon.skill_id), attack.modifier)
         made = found or Attempt(rules, attacker, attacker.name, "", Check(Target.of(0)))
         obstacle = "" if found else f"{attacker} cannot use that untrained. Choose another weapon."
-    state = fallen(attacker, rules)
-    caution = state and f"{public_name(attacker)} is {state}."
-    obstacle, caution = (caution, "") if state == DEAD else (obstacle, caution)
+    state, caution = fallen(attacker, rules), ""
+    if state == DEAD:
+        obstacle = f"{public_name(attacker)} is dead."
+    elif state:
+        caution = f"{public_name(attacker)} is {state}."
     target = rules.combat.called_shot(made.check.target) if attack.called_shot else made.check.target
     check = Check(target, advantage=attack.advantage, disadvantage=attack.disadvantage)
     what = f"{weapon or 'attack'} at {public_name(attack.target)}" if attack.target else str(weapon or "Attack")

@@ -45,11 +45,11 @@ def evil_way(
             result = rolling.make(
                 recording, Attempt(recording.rules, None, attacks.public_name(foe), "the Evil Way", check), throw
             )
-            works = combat.count(result.roll.grade) >= max(1, found["least"])
+            works = combat.evil_way_works(result.roll.grade, found["least"])
             if found["least"] or not works:
                 result.verdict = "it takes hold" if works else "nothing comes of it"
             rolling.file(recording, result)
-            needs = f"needs {combat.successes[found['least'] - 1].label}" if found["least"] else "opposed"
+            needs = combat.evil_way_needs(found["least"])
             recording.entry.data["cm_details"] = [f"{power} ({needs}) on {named(victims)}"]
             recording.entry.audience = Audience.CM if foe.hidden else Audience.PARTY
         if works and not found["least"]:

@@ -122,14 +122,12 @@ class EvilWayTab(RolledTab):
     modifier = modifier_field()
 
     def build(self) -> None:
-        successes = self.rules.combat.successes
         self.powers = {
             f"{foe.pk}:{power['name']}": (foe, power) for foe in self.board.foes for power in foe.figures["powers"]
         }
         choices = [
-            (key, f"{foe}: {power['name']} {power['score']}, {needs}")
+            (key, f"{foe}: {power['name']} {power['score']}, {self.rules.combat.evil_way_needs(power['least'])}")
             for key, (foe, power) in self.powers.items()
-            for needs in [f"needs {successes[power['least'] - 1].label}" if power["least"] else "opposed"]
         ]
         self.fields["power"] = Choice("Discipline", choices=choices, initial=choices[0][0] if choices else None)
 
@@ -140,9 +138,7 @@ class EvilWayTab(RolledTab):
         rows = (row for row in self.scene.catalog.evil_ways.values() if row.name == power["name"])
         return {
             "attempt": attempt,
-            "chance": sum(
-                odds for grade, odds in attempt.odds.items() if combat.count(grade) >= max(1, power["least"])
-            ),
+            "chance": sum(odds for grade, odds in attempt.odds.items() if combat.evil_way_works(grade, power["least"])),
             "description": next((row.description for row in rows), ""),
         }
 

@@ -75,9 +75,8 @@ def _latest_for_cm(campaign_id: UUID, party_id: UUID) -> QuerySet[Entry]:
 def _latest_for_player(
     campaign_id: UUID, party_id: UUID, characters: list[UUID], parties: list[UUID]
 ) -> QuerySet[Entry]:
-    return actions(campaign_id, Viewer(False, frozenset(characters), frozenset(parties))).filter(_of_party(party_id))[
-        :PAGE
-    ]
+    viewer = Viewer(False, frozenset(characters), frozenset(parties))
+    return actions(campaign_id, viewer).filter(_of_party(party_id))[:PAGE]
 
 
 def _of_party(party_id: UUID) -> Q:
